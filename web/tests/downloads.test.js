@@ -48,7 +48,7 @@ async function replaceGalleryFile(t, context) {
   const server = await fileServer(t, glider);
   const module = readFileSync(`${DIST}/lifescope.wasm`, "latin1")
     .replace(hash, createHash("sha256").update(glider).digest("hex"))
-    .replace(/https:[\w./]+(?=\/metacatacryst\.mc)/, (folder) => server.address("/").padEnd(folder.length, "x"));
+    .replace(/https:[\w./]+?(?=\/metacatacryst\.mc)/, (folder) => server.address("/").padEnd(folder.length, "x"));
   const reply = { contentType: "application/wasm", body: Buffer.from(module, "latin1") };
   await context.route("**/lifescope.wasm", (route) => route.fulfill(reply));
   return server;

@@ -11,6 +11,9 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const DIST = process.env.DIST ?? `${ROOT}web/dist`;
 
+/** How long any one wait may take, in milliseconds. */
+const TIMEOUT = Number(process.env.TIMEOUT ?? 120_000);
+
 /** Chromium's flags for WebGPU on the SwiftShader software driver, so that the tests need no graphics card. */
 export const WEBGPU = [
   "--enable-unsafe-webgpu",
@@ -81,7 +84,7 @@ export class Site {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await this.browser.newContext({ viewport: { width: 800, height: 500 }, permissions, ...options });
     const faults = [];
-    context.setDefaultTimeout(Number(process.env.TIMEOUT ?? 120_000));
+    context.setDefaultTimeout(TIMEOUT);
     await context.addInitScript(countRequests);
     context.on("weberror", (error) => faults.push(String(error.error())));
     const isOurs = new RegExp(`^(blob:)?http://(localhost|${PLAIN_HOST}):`);
@@ -118,14 +121,19 @@ export async function isTitled(page, pattern) {
   });
 }
 
-/** Waits until the page has asked for no frame for a while. Playwright's own polling would not see the worker. */
+/**
+ * Waits until the page has asked for no frame for a while. Playwright's own polling would not see the worker. A page
+ * with a blinking caret never rests, so use `frames` while a text field has the focus.
+ */
 export async function atRest(page) {
-  const rest = async () => {
+  const rest = async (timeout) => {
+    const deadline = performance.now() + timeout;
     for (let seen = -1; seen !== window.requests; await new Promise((resume) => setTimeout(resume, 400))) {
+      if (performance.now() > deadline) throw new Error("the page keeps asking for frames");
       seen = window.awaited > 0 ? -1 : window.requests;
     }
   };
-  await page.evaluate(rest);
+  await page.evaluate(rest, TIMEOUT);
 }
 
 /** Performs one of the explorer's actions, by typing `words` into the command palette. */

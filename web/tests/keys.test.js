@@ -1,7 +1,7 @@
 // Tests that keys can be changed in a page, and that the changes are stored.
 
 import { after, before, test } from "node:test";
-import { atRest, isTitled, perform, Site } from "./harness.js";
+import { atRest, frames, isTitled, perform, Site } from "./harness.js";
 
 let site;
 before(async () => {
@@ -12,13 +12,16 @@ after(() => site.close());
 /** Adds a key to the first command that `words` find, using only the keyboard. */
 async function addKey(page, words, key) {
   await perform(page, "Change keys");
-  await atRest(page);
+  await frames(page);
+  await page.waitForSelector("#field:focus");
   await page.keyboard.type(words);
-  for (const press of ["Tab", "Enter", key, "Escape"]) {
-    await atRest(page);
+  await frames(page);
+  await page.keyboard.press("Tab");
+  await page.waitForSelector("canvas:focus");
+  for (const press of ["Enter", key, "Escape"]) {
     await page.keyboard.press(press);
+    await atRest(page);
   }
-  await atRest(page);
 }
 
 test("keys that are added in two pages both work in a third", async (t) => {
