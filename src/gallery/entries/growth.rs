@@ -129,8 +129,8 @@ pub(super) static ENTRIES: &[GalleryEntry] = &[
         name: "line-puffer",
         title: "Line puffer",
         group: GROUP,
-        description: "Pulls a solid line forward, and leaves a plume of chaos that does not repeat for tens of \
-                      millions of generations.",
+        description: "A straight wall of cells flies along, trailing smoke. The wall stays the same, while the smoke \
+                      keeps taking new shapes.",
         credit: "Tim Coe, 1996",
         file: golly_file!(
             "Patterns/Life/Puffers/line-puffer-superstable.rle",

@@ -26,8 +26,8 @@ pub(super) static ENTRIES: &[GalleryEntry] = &[
         name: "bug-gun",
         title: "Bug gun",
         group: GROUP,
-        description: "The first gun that was found in Bosco's rule, where a cell counts its neighbours up to 5 cells \
-                      away. It fires soft, round bugs.",
+        description: "In Bosco's rule, a cell counts its neighbours up to 5 cells away, so spaceships are soft, round \
+                      bugs. This gun fires a stream of them.",
         credit: "Dean Hickerson, 2000",
         file: golly_file!(
             "Patterns/Larger-than-Life/BugGun.rle",

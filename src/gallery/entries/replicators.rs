@@ -49,7 +49,7 @@ pub(super) static ENTRIES: &[GalleryEntry] = &[
         name: "linear-propagator",
         title: "Linear propagator",
         group: GROUP,
-        description: "A Life pattern that makes an exact copy of itself, in 237 million generations. Watch the copy \
+        description: "A Life pattern that reproduces, cell for cell, in 237 million generations. Watch the copy \
                       appear, piece by piece, beside its parent.",
         credit: "Dave Greene, 2013",
         file: golly_file!(

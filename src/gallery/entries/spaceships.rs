@@ -52,8 +52,8 @@ pub(super) static ENTRIES: &[GalleryEntry] = &[
         name: "centipede",
         title: "Centipede",
         group: GROUP,
-        description: "A spaceship that runs on six trails of blocks. It sends small spaceships forward to make new \
-                      blocks at the front.",
+        description: "A spaceship that runs on six trails of blocks. It sends small spaceships ahead of itself to \
+                      extend them.",
         credit: "Chris Cain, 2014",
         file: large_file!(
             "centipede.mc.gz",
@@ -93,7 +93,7 @@ pub(super) static ENTRIES: &[GalleryEntry] = &[
         name: "corderships",
         title: "Corderships",
         group: GROUP,
-        description: "Five diagonal spaceships. Each is a team of messy engines that clean up each other's debris.",
+        description: "Five diagonal spaceships. Each is a team of messy engines, which together leave nothing behind.",
         credit: "Dean Hickerson",
         file: golly_file!(
             "Patterns/Life/Spaceships/corderships.rle",
