@@ -64,12 +64,11 @@ pub(super) fn patterns() -> Result<()> {
 
 fn gallery_patterns() -> Result<()> {
     writeln!(Stdout, "\nThe gallery's patterns are downloaded when first used, unless an installed Golly has them.")?;
-    let entries: Vec<_> = gallery::all().collect();
-    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-    for group in entries.chunk_by(|a, b| a.group == b.group) {
+    let width = gallery::all().map(|entry| entry.name.len()).max().unwrap_or(0);
+    for group in gallery::groups() {
         writeln!(Stdout, "{}:", group[0].group)?;
         for entry in group {
-            let size = ByteSize(entry.files().map(|file| file.bytes).sum()).to_string();
+            let size = ByteSize(entry.bytes()).to_string();
             writeln!(Stdout, "  {:width$}  {size:>9}  {} ({})", entry.name, entry.title, entry.credit)?;
         }
     }

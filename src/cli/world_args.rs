@@ -12,7 +12,7 @@ use super::values::{self, ObstaclesArg};
 use super::wording::{UnknownPattern, UsageError};
 use crate::cells::{Grid, Planes, Symmetry};
 use crate::format::{self, ReadOptions};
-use crate::gallery::{Fetcher, RemotePattern};
+use crate::gallery::{Fetcher, RemotePattern, WebAddress};
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Soups, Spec, Topology, World};
@@ -95,7 +95,8 @@ impl WorldArgs {
         self.rule.as_deref()?.split_once(':')?.1.parse().ok()
     }
 
-    /// Returns arguments that give this world again from any folder, or `None` if part of it came from a stream.
+    /// Returns arguments that give this world again from any folder, or `None` if part of it came from a stream or
+    /// from an address that may be secret.
     #[cfg(feature = "window")]
     pub(super) fn to_arguments(&self) -> Option<Vec<String>> {
         let path = |path: &Path| match path.metadata() {
@@ -105,9 +106,10 @@ impl WorldArgs {
             Ok(_) => None,
             Err(_) => path.to_str().filter(|&name| name != "-").map(String::from),
         };
+        let pattern = |name: &Path| remote_pattern(name).ok()?.map_or_else(|| path(name), |remote| remote.argument());
         let obstacles = self.obstacles.as_ref().map(|obstacles| match obstacles {
             ObstaclesArg::Random(density) => Some(density.to_string()),
-            ObstaclesArg::Pattern(file) => path(file),
+            ObstaclesArg::Pattern(file) => pattern(file),
         });
         let flags = [
             ("--rule", self.rule.clone().map(Some)),
@@ -120,7 +122,7 @@ impl WorldArgs {
         ];
         let flags = flags.into_iter().chain(self.rules.iter().map(|folder| ("--rules", Some(path(folder)))));
         let flags = flags.filter_map(|(flag, value)| Some([Some(flag.into()), value?])).flatten();
-        self.pattern().map(path).into_iter().chain(flags).collect()
+        self.pattern().map(pattern).into_iter().chain(flags).collect()
     }
 
     pub(super) fn pattern_file(&self) -> Option<UsedFile> {
@@ -159,7 +161,8 @@ impl WorldArgs {
         }
         let options = ReadOptions { rule_folders: self.rules.clone(), ..ReadOptions::default() };
         // Without a pattern file, a rule's file may be in the current folder.
-        let folders = options.beside(self.pattern().unwrap_or(Path::new(""))).rule_folders;
+        let file = self.pattern().filter(|pattern| !WebAddress::looks_like(&pattern.to_string_lossy()));
+        let folders = options.beside(file.unwrap_or(Path::new(""))).rule_folders;
         let chosen = self.rule.as_deref().map(|text| format::choose_rule(text, &folders, budget)).transpose()?;
         chosen.iter().flat_map(|chosen| &chosen.warning).for_each(output::warn);
         let (rule, suffix) = chosen.map_or((None, None), |chosen| (Some(chosen.rule), chosen.topology));
@@ -210,7 +213,7 @@ pub(super) fn remote_pattern(pattern: &Path) -> crate::Result<Option<RemotePatte
         let advice = "copy it, and choose File > Open clipboard in the window";
         return Err(crate::Error::invalid(format!("this is a link to a world, not the address of a file; {advice}")));
     }
-    if pattern.exists() { Ok(None) } else { RemotePattern::named(&name) }
+    if pattern.exists() && !pattern.is_dir() { Ok(None) } else { RemotePattern::named(&name) }
 }
 
 fn load(pattern: &Path, options: &ReadOptions, budget: Budget) -> Result<World> {

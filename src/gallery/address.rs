@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::limits::ADDRESS_CHARACTERS;
 
 /// The characters that people type or copy in an address, but that a request cannot hold as they are.
@@ -27,23 +27,28 @@ impl WebAddress {
         split_scheme(text.trim()).is_some() && !text.trim().contains('\n')
     }
 
-    /// Parses an address. The address of GitHub's page about a file gives the address of the file itself.
+    /// Parses an address. The address of GitHub's page about a file gives the address of the file itself. An
+    /// error does not repeat the text, which may hold a password.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let refusal = |cause: &str| Error::invalid(cause).at(quoted(text.trim()));
-        let (is_secure, rest) = split_scheme(text.trim()).ok_or_else(|| refusal("an address starts with https://"))?;
+        let (is_secure, rest) =
+            split_scheme(text.trim()).ok_or_else(|| Error::invalid("an address starts with https://"))?;
         let rest = rest.split_once('#').map_or(rest, |(before, _)| before);
         if rest.len() > ADDRESS_CHARACTERS {
-            return Err(refusal(&format!("an address has at most {ADDRESS_CHARACTERS} characters")));
+            return Err(Error::invalid(format!("an address has at most {ADDRESS_CHARACTERS} characters")));
         }
         let (host, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
         // The host is shown to whoever is asked to allow a download, so it may hold nothing that could disguise it.
         if host.is_empty() || !host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_:[]".contains(c)) {
-            return Err(refusal("expected a server's name in ASCII, with no user name or password"));
+            return Err(Error::invalid("an address needs a server's name in ASCII, with no user name or password"));
+        }
+        // The HTTP library would silently use the usual port in place of a bad one.
+        if split_port(host).1.is_some_and(|port| port.parse::<u16>().is_err()) {
+            return Err(Error::invalid("an address's port is a number up to 65535"));
         }
         let path = utf8_percent_encode(path.strip_prefix('/').unwrap_or(path), ESCAPED);
         let address = Self { is_secure, host: host.to_ascii_lowercase(), path: format!("/{path}") };
         if !is_secure && !address.is_on_this_machine() {
-            return Err(refusal("plain http is not secure, so it is used only for localhost; try https://"));
+            return Err(Error::invalid("plain http is not secure, so it is used only for localhost; try https://"));
         }
         Ok(address.file_on_github().unwrap_or(address))
     }
@@ -67,13 +72,16 @@ impl WebAddress {
         }
     }
 
+    pub(super) fn has_query(&self) -> bool {
+        self.path.contains('?')
+    }
+
     fn path_alone(&self) -> &str {
         self.path.split_once('?').map_or(&self.path, |(path, _)| path)
     }
 
     fn is_on_this_machine(&self) -> bool {
-        let is_port = |port: &str| port.parse::<u16>().is_ok();
-        let name = self.host.rsplit_once(':').filter(|(_, port)| is_port(port)).map_or(&*self.host, |(name, _)| name);
+        let (name, _) = split_port(&self.host);
         name == "localhost" || name.trim_matches(['[', ']']).parse().is_ok_and(|number: IpAddr| number.is_loopback())
     }
 
@@ -94,6 +102,11 @@ impl fmt::Display for WebAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}://{}{}", if self.is_secure { "https" } else { "http" }, self.host, self.path)
     }
+}
+
+/// Splits a host into the server's name and any port. The colons of an IPv6 address are within brackets.
+fn split_port(host: &str) -> (&str, Option<&str>) {
+    host.rsplit_once(':').filter(|_| !host.ends_with(']')).map_or((host, None), |(name, port)| (name, Some(port)))
 }
 
 /// Returns whether the scheme is https, and the text after it. Returns `None` unless it is https or http.

@@ -47,6 +47,11 @@ impl GalleryEntry {
         std::iter::once(&self.file).chain(self.rule_files)
     }
 
+    /// The total length of the entry's files.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.files().map(|file| file.bytes).sum()
+    }
+
     /// The view and the speed that the pattern opens at.
     pub(crate) fn first_bookmark(&self) -> Option<Bookmark> {
         Bookmark::from_comment(&self.bookmark_comments().next()?)

@@ -14,7 +14,7 @@ pub(crate) mod tests;
 
 pub(crate) use self::address::WebAddress;
 pub(crate) use self::download::{DownloadProgress, FetchControl};
-pub(crate) use self::entries::{all, named};
+pub(crate) use self::entries::{all, groups, named};
 pub(crate) use self::entry::GalleryEntry;
 #[cfg(test)]
 pub(crate) use self::entry::GalleryFile;

@@ -42,11 +42,12 @@ impl RemotePattern {
         }
     }
 
-    /// The text that stands for this pattern on the command line and in a link.
-    pub(crate) fn argument(&self) -> String {
+    /// The text that stands for this pattern in a command that the user may pass on. Returns `None` for an address
+    /// with a query, which is where the address of a private file has its access token.
+    pub(crate) fn argument(&self) -> Option<String> {
         match self {
-            Self::Gallery(entry) => entry.name.into(),
-            Self::Address(address) => address.to_string(),
+            Self::Gallery(entry) => Some(entry.name.into()),
+            Self::Address(address) => (!address.has_query()).then(|| address.to_string()),
         }
     }
 
@@ -106,7 +107,7 @@ fn unless_web_page(file: HeldFile, address: &WebAddress) -> Result<HeldFile> {
     let head = head.trim_start_matches('\u{feff}').trim_start();
     if head.starts_with('<') && (head.contains("<!doctype html") || head.contains("<html")) {
         let advice = "use the address of the file itself, or copy the pattern's text from the page";
-        return Err(Error::invalid(format!("this is a web page, not a pattern file; {advice}")).at(address));
+        return Err(Error::invalid(format!("this is a web page, not a pattern file; {advice}")).at(address.file_name()));
     }
     Ok(file)
 }

@@ -66,6 +66,24 @@ fn the_gallery_is_listed_and_suggested_and_a_file_of_the_same_name_wins() {
     assert!(proxy.requests().is_empty());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_does_not_hide_the_download_of_the_same_name() {
+    let (folder, server) = (tempdir().unwrap(), Server::with_file(GLIDER));
+    // An address stands in for a gallery's name, whose server is not on this machine.
+    let name = server.address("/gemini");
+    fs::create_dir_all(folder.path().join(&name)).unwrap();
+    assert_eq!(json(folder.path(), &format!("run {name} -n 0"))["population"], "5");
+}
+
+#[test]
+fn a_rule_for_an_address_may_be_in_the_current_folder() {
+    const RULE: &str = "@RULE Mine\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n";
+    let (folder, server) = (tempdir().unwrap(), Server::with_file(GLIDER));
+    fs::write(folder.path().join("Mine.rule"), RULE).unwrap();
+    assert_eq!(json(folder.path(), &format!("run {} --rule Mine -n 0", server.address("/a.rle")))["rule"], "Mine");
+}
+
 #[test]
 fn https_goes_through_the_proxy_that_the_environment_names() {
     let (folder, proxy, server) = (tempdir().unwrap(), refusing_proxy(), Server::with_file(GLIDER));

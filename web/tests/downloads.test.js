@@ -66,6 +66,9 @@ test("a typed or pasted address is downloaded without cookies, and a reload does
   await answer(page, server.address("/moved.rle"));
   await isTitled(page, /^moved\.rle - generation 0/);
   await transfer(page, "paste", {}, server.address("/pasted.rle"));
+  await atRest(page);
+  assert.ok(!server.paths().includes("/pasted.rle"));
+  await page.keyboard.press("Enter");
   await isTitled(page, /^pasted\.rle - generation 0/);
   await atRest(page);
   await page.reload();
@@ -75,6 +78,8 @@ test("a typed or pasted address is downloaded without cookies, and a reload does
   assert.ok(server.requests.every(({ headers }) => !headers.cookie && !headers.referer));
 
   await transfer(page, "paste", {}, server.address("/missing.rle"));
+  await atRest(page);
+  await page.keyboard.press("Enter");
   while (!(await hasError(page))) await atRest(page);
   await isTitled(page, /^(pasted|world)\.rle - generation 0/);
 });

@@ -35,7 +35,6 @@ use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::capture::pictures::Pictures;
 use crate::app::files::Files;
 use crate::app::files::clipboard::Clipboard;
-use crate::app::files::opening::TabChoice;
 use crate::app::host::RecoveryDir;
 use crate::app::panels::{LibraryPanel, PanelColumn, PanelInstances};
 use crate::app::session::environment::Environment;
@@ -113,7 +112,7 @@ impl Explorer {
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
         workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
         startup.entry.into_iter().for_each(|entry| workspace.play_entry(entry));
-        files.open_all(startup.files_to_open, TabChoice::Replace(workspace.id), &environment);
+        files.dropped = startup.files_to_open;
         workspace.is_demonstration = startup.is_demonstration;
         if workspace.is_demonstration {
             // The first view fits the grid's height, so that on an upright phone the world shows around the welcome.

@@ -146,9 +146,7 @@ impl Clipboard {
         let source = environment.notices.checked(WorldSource::of_text(text))?;
         match purpose {
             ClipboardUse::Open => return Some(source),
-            ClipboardUse::Paste if matches!(source, WorldSource::Link(_) | WorldSource::Remote(_)) => {
-                return Some(source);
-            }
+            ClipboardUse::Paste if matches!(source, WorldSource::Link(_)) => return Some(source),
             ClipboardUse::Paste => workspace.editor.pick_up(source, false, environment),
         }
         None

@@ -1,4 +1,4 @@
-//! The dialog that asks before a link may download its pattern.
+//! The dialog that asks before a link or a pasted address may download its pattern.
 
 use egui::Ui;
 

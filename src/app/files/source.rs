@@ -46,14 +46,18 @@ impl WorldSource {
         Self::Remote(RemotePattern::Gallery(entry))
     }
 
-    /// The source for pasted text, which is a link, the address of a file, or a pattern.
+    /// The source for pasted text, which is a link, the address of a file, or a pattern. The user cannot see what the
+    /// clipboard holds, so an address is treated as a link to it, which asks before it downloads.
     pub(crate) fn of_text(text: String) -> Result<Self> {
         // A pattern that has lost its line breaks may start with an address, as its title.
         let is_address = WebAddress::looks_like(&text) && !text.trim().contains(char::is_whitespace);
-        if is_address || Link::fragment_of(&text).is_some() {
-            return Self::of_address(text.trim());
+        if !is_address && Link::fragment_of(&text).is_none() {
+            return Ok(Self::Clipboard(text.into()));
         }
-        Ok(Self::Clipboard(text.into()))
+        Ok(match Self::of_address(text.trim())? {
+            Self::Remote(_) => Self::Link(Box::new(Link::of_fields(&[("pattern".into(), text)], None)?)),
+            link => link,
+        })
     }
 
     /// The source for a link, the address of a file or of a Catagolue soup, or the name of a pattern.
@@ -120,7 +124,7 @@ impl WorldSource {
         let mut arguments = match self {
             Self::File(path) => vec![absolute(path)?],
             Self::BuiltIn(pattern) => vec![pattern.name.into()],
-            Self::Remote(pattern) => vec![pattern.argument()],
+            Self::Remote(pattern) => vec![pattern.argument()?],
             Self::Soup(recipe) => recipe.arguments()?,
             Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) | Self::Link(_) => return None,
         };

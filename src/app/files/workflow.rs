@@ -47,6 +47,8 @@ enum Question {
 #[derive(Default)]
 pub(crate) struct Files {
     pub(crate) opener: Opener,
+    /// Files for the next frame to open, as if they had been dropped on the window.
+    pub(crate) dropped: Vec<PathBuf>,
     saving: Option<Job<SavedFile>>,
     /// The tab that is to be closed once the save in progress has ended, and why.
     after_saving: Option<(TabId, CloseReason)>,
@@ -159,7 +161,8 @@ impl Files {
         tabs: &mut Tabs,
         environment: &mut Environment,
     ) -> Option<PathBuf> {
-        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let mut dropped = std::mem::take(&mut self.dropped);
+        ui.input(|input| dropped.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
         let picture = self.open_all(dropped, TabChoice::Replace(tabs.current().id), environment);
         if self.question.is_none() {
             self.poll_saving(tabs, environment);

@@ -50,9 +50,9 @@ mod spaceships;
 #[cfg(test)]
 mod tests;
 
-/// Every entry, in the order that the gallery is listed in.
-pub(crate) fn all() -> impl Iterator<Item = &'static GalleryEntry> {
-    let groups = [
+/// The entries of each group, in the order that the gallery is listed in.
+pub(crate) fn groups() -> [&'static [GalleryEntry]; 7] {
+    [
         life_in_life::ENTRIES,
         computers::ENTRIES,
         spaceships::ENTRIES,
@@ -60,8 +60,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static GalleryEntry> {
         growth::ENTRIES,
         guns::ENTRIES,
         other_rules::ENTRIES,
-    ];
-    groups.into_iter().flatten()
+    ]
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static GalleryEntry> {
+    groups().into_iter().flatten()
 }
 
 /// The entry that has this name on the command line.

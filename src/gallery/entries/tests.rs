@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{all, named};
+use super::{all, groups, named};
 use crate::format::{self, Bookmark, BookmarkView};
 use crate::world::Metadata;
 
@@ -21,8 +21,8 @@ fn each_name_means_one_pattern_and_each_group_is_listed_in_one_piece() {
         assert!(entry.description.ends_with('.') && !entry.credit.is_empty(), "{}", entry.name);
     }
     assert_eq!(all().map(|entry| entry.title).collect::<BTreeSet<_>>().len(), entries.len());
-    let groups: BTreeSet<_> = all().map(|entry| entry.group).collect();
-    assert_eq!(entries.chunk_by(|a, b| a.group == b.group).count(), groups.len());
+    assert!(groups().iter().all(|group| group.iter().all(|entry| entry.group == group[0].group)));
+    assert_eq!(all().map(|entry| entry.group).collect::<BTreeSet<_>>().len(), groups().len());
 }
 
 #[test]

@@ -32,11 +32,24 @@ fn a_bad_address_is_refused_with_its_cause() {
         ("http://localhost:80@example.org/a.rle", "no user name"),
         ("https://example.com\\.example.org/a.rle", "a server's name"),
         ("https:///a.rle", "a server's name"),
+        ("https://example.org:99999/a.rle", "port"),
+        ("https://example.org:x/a.rle", "port"),
         (&format!("https://example.org/{}", "a".repeat(5000)), "at most 4000 characters"),
     ] {
         let said = WebAddress::parse(given).unwrap_err().to_string();
         assert!(said.contains(cause), "{said}");
     }
+}
+
+#[test]
+fn a_password_or_a_token_is_not_repeated_in_an_error_or_a_command() {
+    for given in ["https://me:secret@example.org/", "https://me:secret/1@example.org/", "http://example.org/?secret"] {
+        let said = WebAddress::parse(given).unwrap_err().to_string();
+        assert!(!said.contains("secret"), "{said}");
+    }
+    let argument = |text| RemotePattern::named(text).unwrap().unwrap().argument();
+    assert_eq!(argument("https://example.org/a.rle?token=secret"), None);
+    assert_eq!(argument("https://example.org/a.rle").unwrap(), "https://example.org/a.rle");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn online_window(folder: &TempDir) -> Window<'_> {
 }
 
 #[test]
-fn an_address_opens_from_its_dialog_from_the_file_dialog_and_by_a_paste() {
+fn an_address_opens_from_its_dialog_and_from_the_file_dialog() {
     let (folder, server) = (tempdir().unwrap(), Server::with_file(GLIDER));
     let mut window = online_window(&folder);
     window.press(CTRL, Key::U);
@@ -42,10 +42,22 @@ fn an_address_opens_from_its_dialog_from_the_file_dialog_and_by_a_paste() {
     window.fill_in("Path", &server.address("/chosen.rle"));
     window.key(Key::Enter);
     window.is_titled("chosen.rle - generation 0");
+    assert_eq!(server.requests(), ["/typed.rle", "/chosen.rle"]);
+}
 
+#[test]
+fn a_pasted_address_asks_before_it_downloads() {
+    let (folder, server) = (tempdir().unwrap(), Server::with_file(GLIDER));
+    let mut window = online_window(&folder);
+    for (modifiers, key) in [(CTRL, Key::V), (CTRL | egui::Modifiers::SHIFT, Key::O)] {
+        window.paste(modifiers, key, &server.address("/unsubscribe?user=1"));
+        window.sees("Download \"unsubscribe\" from 127.0.0.1");
+        window.click("Cancel");
+    }
     window.paste(CTRL, Key::V, &server.address("/pasted.rle\n"));
+    window.click("Download");
     window.is_titled("pasted.rle - generation 0");
-    assert_eq!(server.requests(), ["/typed.rle", "/chosen.rle", "/pasted.rle"]);
+    assert_eq!(server.requests(), ["/pasted.rle"]);
 }
 
 #[test]
@@ -115,6 +127,7 @@ fn a_download_shows_its_size_and_hangs_up_when_it_is_given_up() {
     let mut window = online_window(&folder);
     window.harness.set_size(egui::vec2(390.0, 844.0));
     window.paste(CTRL, Key::V, &server.address("/a.rle"));
+    window.click("Download");
     window.sees("Downloading 976.6 KiB");
     window.harness.run_steps(5);
     let button = window.harness.get_by_label("Give up").rect();

@@ -1,6 +1,7 @@
 //! Tests that edits, settings and files outlast a window, and are not lost to another window.
 
 use std::fs;
+use std::sync::Arc;
 
 use egui::Key;
 use tempfile::{TempDir, tempdir};
@@ -12,6 +13,7 @@ use crate::app::files::opening::TabChoice;
 use crate::app::files::source::WorldSource;
 use crate::app::host::RecoveryDir;
 use crate::app::session::settings::Settings;
+use crate::app::session::startup::Startup;
 use crate::cells::Grid;
 use crate::cells::geometry::Point;
 use crate::document::{Command, SeekTarget};
@@ -146,6 +148,26 @@ fn a_bad_rule_file_is_refused_and_the_world_stays() {
         window.sees("Flip.rule: ");
         assert_eq!(window.workspace().title(), "glider", "after {text:?}");
     }
+}
+
+#[test]
+fn every_file_from_a_file_manager_is_opened_or_reported() {
+    let folder = tempdir().unwrap();
+    let start = |names: &[&str]| {
+        let files_to_open = names.iter().map(|name| folder.path().join(name)).collect();
+        let startup = Startup { files_to_open, ..Startup::of(Default::default(), "Untitled".into(), false) };
+        let setup = Setup::new(&Default::default());
+        let mut window = Window::empty(&folder);
+        *window.harness.state_mut() = Explorer::new(startup, setup, folders(&folder), Arc::new(|| {})).unwrap();
+        window
+    };
+    ["a.rle", "b.rle"].into_iter().for_each(|name| fs::write(folder.path().join(name), "7o!").unwrap());
+    let mut window = start(&["a.rle", "b.rle", "missing.rle"]);
+    window.sees("missing.rle: ");
+    assert_eq!(Vec::from_iter(window.harness.state().tabs.all().iter().map(|tab| tab.title())), ["a.rle", "b.rle"]);
+
+    image::RgbImage::new(16, 8).save(folder.path().join("dark.jpg")).unwrap();
+    start(&["dark.jpg"]).sees("Click to place it");
 }
 
 #[test]

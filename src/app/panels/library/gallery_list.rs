@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, Label, RichText, Sense, TextureHandle, TextureOptions, Ui, UiBuilder, vec2};
-use egui::{Role, WidgetInfo};
+use egui::{Color32, Label, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::gallery_picture;
+use super::{gallery_picture, row_menu};
 use crate::app::files::source::WorldSource;
 use crate::app::panels::interface::PanelRequest;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
-use crate::app::widgets::controls::{menu_item, style_menu};
 use crate::app::widgets::icons;
 use crate::gallery::{self, GalleryEntry};
 use crate::memory::ByteSize;
@@ -67,22 +65,7 @@ impl GalleryList {
         };
         let row = ui.scope_builder(UiBuilder::new().id_salt(entry.name).sense(Sense::click()), contents).response;
         row.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {}", entry.title)));
-        let source = || WorldSource::gallery(entry);
-        let mut request = None;
-        row.context_menu(|ui| {
-            style_menu(ui);
-            if menu_item(ui, Some(Icon::FolderOpen), "Open") {
-                request = Some(PanelRequest::Open(source()));
-            }
-            if menu_item(ui, Some(Icon::FolderPlus), "Open in a new tab") {
-                request = Some(PanelRequest::OpenInTab(source()));
-            }
-            if menu_item(ui, Some(Icon::HandGrab), "Pick up as a paste") {
-                request = Some(PanelRequest::PickUp { source: source(), is_dragged: false });
-            }
-        });
-        let in_tab = row.middle_clicked().then(|| PanelRequest::OpenInTab(source()));
-        request.or(in_tab).or_else(|| row.clicked().then(|| PanelRequest::Open(source())))
+        row_menu::request_of(&row, || WorldSource::gallery(entry))
     }
 
     fn show_picture(&mut self, ui: &mut Ui, entry: &'static GalleryEntry) {
@@ -101,7 +84,7 @@ impl GalleryList {
         ui.add(Label::new(RichText::new(entry.title).strong()).wrap());
         ui.add(Label::new(RichText::new(entry.description).small()).wrap());
         ui.add(Label::new(RichText::new(entry.credit).small().weak()).wrap());
-        let whole = ByteSize(entry.files().map(|file| file.bytes).sum());
+        let whole = ByteSize(entry.bytes());
         let (icon, words, colour) = match self.missing.get(entry.name) {
             None => (Icon::File, whole.to_string(), ui.visuals().weak_text_color()),
             Some(0) => (Icon::Check, format!("On this device, {whole}"), ui.visuals().weak_text_color()),

@@ -5,6 +5,7 @@ pub(super) mod catalogue;
 mod gallery_list;
 mod gallery_picture;
 mod pattern_row;
+mod row_menu;
 mod search;
 
 use std::path::PathBuf;

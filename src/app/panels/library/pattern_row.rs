@@ -5,9 +5,9 @@ use egui::{Rect, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::catalogue::{LibraryEntry, PatternOrigin};
+use super::row_menu::{self, PICK_UP};
 use crate::app::panels::interface::PanelRequest;
 use crate::app::panels::thumbnails::Thumbnails;
-use crate::app::widgets::controls::{menu_item, style_menu};
 use crate::app::widgets::icons;
 
 pub(super) const THUMBNAIL: f32 = 56.0;
@@ -51,7 +51,6 @@ pub(super) fn show_row(ui: &mut Ui, entry: &LibraryEntry, thumbnails: &mut Thumb
 
 /// Draws a row's pick-up button and context menu, and returns what the user has asked to do with the pattern.
 fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<PanelRequest> {
-    const PICK_UP: &str = "Pick up as a paste";
     let place =
         Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 1.0), vec2(icons::BUTTON.x, 19.0));
     let button = ui.interact(place, row.id.with("pick up"), Sense::click());
@@ -60,17 +59,8 @@ fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<Pa
         ui.painter().rect_filled(place, 5.0, ui.visuals().panel_fill);
         icons::paint(ui, place.center(), Icon::HandGrab, icons::highlight(ui, &button, false));
     }
-    let (mut opens, mut opens_in_tab, mut picks_up) =
-        (row.clicked(), row.middle_clicked(), button.on_hover_text(PICK_UP).clicked());
-    row.context_menu(|ui| {
-        style_menu(ui);
-        opens |= menu_item(ui, Some(Icon::FolderOpen), "Open");
-        opens_in_tab |= menu_item(ui, Some(Icon::FolderPlus), "Open in a new tab");
-        picks_up |= menu_item(ui, Some(Icon::HandGrab), PICK_UP);
-    });
-    match row.drag_started_by(egui::PointerButton::Primary) {
-        is_dragged if is_dragged || picks_up => Some(PanelRequest::PickUp { source: origin.source(), is_dragged }),
-        _ if opens_in_tab => Some(PanelRequest::OpenInTab(origin.source())),
-        _ => opens.then(|| PanelRequest::Open(origin.source())),
-    }
+    let chosen = row_menu::request_of(&row, || origin.source());
+    let is_dragged = row.drag_started_by(egui::PointerButton::Primary);
+    let picks_up = button.on_hover_text(PICK_UP).clicked() || is_dragged;
+    picks_up.then(|| PanelRequest::PickUp { source: origin.source(), is_dragged }).or(chosen)
 }

@@ -58,13 +58,12 @@ impl<'a> LibrarySection<'a> {
 
     /// The groups of the gallery, each with `prefix` in front of its title.
     pub(super) fn of_gallery(prefix: &str) -> Vec<Self> {
-        let entries: Vec<_> = gallery::all().collect();
-        let section = |group: &[&'static GalleryEntry]| Self {
+        let section = |group: &'static [GalleryEntry]| Self {
             title: format!("{prefix}{}", group[0].group),
-            rows: group.iter().copied().map(LibraryRow::Gallery).collect(),
+            rows: group.iter().map(LibraryRow::Gallery).collect(),
             starts_open: true,
         };
-        entries.chunk_by(|a, b| a.group == b.group).map(section).collect()
+        gallery::groups().map(section).into()
     }
 }
 
