@@ -6,10 +6,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 
-use super::bytes::ByteStream;
-
 /// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes are unchanged.
-pub(super) fn without_byte_order_mark(mut stream: ByteStream<'_>) -> io::Result<ByteStream<'_>> {
+pub(super) fn without_byte_order_mark<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
     let mut head = Vec::new();
     stream.by_ref().take(3).read_to_end(&mut head)?;
     let unit_of = match head[..] {
@@ -30,7 +28,7 @@ pub(super) fn windows_1252(bytes: &[u8]) -> String {
 
 /// Reads UTF-16 as UTF-8. Whatever is malformed becomes U+FFFD.
 struct Utf16Reader<'a> {
-    stream: ByteStream<'a>,
+    stream: Box<dyn Read + 'a>,
     unit_of: fn([u8; 2]) -> u16,
     undecoded: Vec<u8>,
     decoded: VecDeque<u8>,
