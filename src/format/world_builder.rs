@@ -160,6 +160,10 @@ impl WorldBuilder {
                 "C" | "c" | "D" | "d" => self.add_comment(&text[text.len().min(1)..]),
                 _ => self.add_comment(after_hash),
             },
+            // People draw a ruled line straight after the mark, with no space.
+            Some(("C" | "D", text)) if ["--", "==", "**"].iter().any(|line| text.starts_with(line)) => {
+                self.add_comment(text)
+            }
             _ => self.add_comment(after_hash.trim_ascii_start()),
         }
     }

@@ -377,6 +377,12 @@ fn comments_past_the_limit_are_cut_with_a_warning_so_that_the_file_opens() {
 }
 
 #[test]
+fn a_ruled_line_loses_its_comment_mark_and_a_word_keeps_its_first_letter() {
+    let world = load(b"#C-----\n#Conway\n#C++\nx = 1, y = 1\no!\n").unwrap().world;
+    assert_eq!(world.metadata().comments, ["-----", "Conway", "C++"]);
+}
+
+#[test]
 fn a_generation_or_a_position_past_the_limit_is_not_written() {
     let late = glider_with(Metadata::default()).with_generation((BigInt::from(1) << NUMBER_BITS).into_parts().1);
     for format in [Format::Rle, Format::Macrocell] {
