@@ -4,10 +4,10 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::atomic::AtomicBool;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 use image::ImageFormat;
 
-use super::encoding::without_byte_order_mark;
 use crate::error::{Error, Result};
 use crate::limits::FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
@@ -61,7 +61,10 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<FileContent<'_>> {
             }
             [b'B', b'M', .., 0, 0] => FileContent::OtherPicture(Box::new(whole), ImageFormat::Bmp),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => FileContent::Zip(Box::new(whole)),
-            _ => FileContent::Text(without_byte_order_mark(Box::new(whole))?),
+            // The decoder drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes are unchanged.
+            _ => FileContent::Text(Box::new(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole),
+            )),
         });
     }
     Err(Error::too_large(format!("the file is gzipped more than {MOST_GZIP_LAYERS} times over")))

@@ -4,9 +4,10 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 
+use encoding_rs::WINDOWS_1252;
+
 use super::bytes::ByteStream;
 use super::comments::{announced_parts, further_part};
-use super::encoding::windows_1252;
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::memory::ByteSize;
@@ -233,7 +234,8 @@ pub(super) fn split_mark(line: &str) -> (&str, &str) {
 /// Decodes a line as UTF-8, or else as Windows-1252. Invisible characters are removed, and unusual spaces become plain
 /// ones.
 fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| windows_1252(error.as_bytes()));
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
     // The byte 0x1a marks the end of a DOS text file, and is removed like the invisible characters.
     if text.is_ascii() && !text.ends_with('\x1a') {
         return text;

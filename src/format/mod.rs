@@ -19,7 +19,6 @@ mod bytes;
 mod catagolue;
 mod comments;
 mod detect;
-mod encoding;
 mod export;
 mod kind;
 pub(crate) mod library;
