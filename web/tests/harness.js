@@ -128,9 +128,12 @@ export async function isTitled(page, pattern) {
 export async function atRest(page) {
   const rest = async (timeout) => {
     const deadline = performance.now() + timeout;
-    for (let seen = -1; seen !== window.requests; await new Promise((resume) => setTimeout(resume, 400))) {
+    for (let seen = -1; seen !== window.requests; ) {
       if (performance.now() > deadline) throw new Error("the page keeps asking for frames");
       seen = window.awaited > 0 ? -1 : window.requests;
+      await new Promise((resume) => setTimeout(resume, 400));
+      // The page's next request may be waiting for an animation frame, which a busy browser can put off for seconds.
+      await new Promise(requestAnimationFrame);
     }
   };
   await page.evaluate(rest, TIMEOUT);
@@ -184,13 +187,13 @@ export async function livePixels(page, selector) {
   return live.reduce((sum, { pixels }) => sum + pixels, 0);
 }
 
-/** Waits until the worker has answered a frame that was requested after this call began. */
-export async function frames(page) {
-  await page.evaluate(async () => {
-    for (const goal = window.requests + 2; window.requests < goal; await new Promise(requestAnimationFrame)) {
+/** Waits until the worker has answered `count` frames that were requested after this call began. */
+export async function frames(page, count = 1) {
+  await page.evaluate(async (count) => {
+    for (const goal = window.requests + count + 1; window.requests < goal; await new Promise(requestAnimationFrame)) {
       dispatchEvent(new Event("focus"));
     }
-  });
+  }, count);
 }
 
 export const reportOf = (file) => JSON.parse(desktop(["run", "-", "-n", "0", "--json"], file));

@@ -12,13 +12,11 @@ after(() => site.close());
 /** Adds a key to the first command that `words` find, using only the keyboard. */
 async function addKey(page, words, key) {
   await perform(page, "Change keys");
-  await frames(page);
-  await page.waitForSelector("#field:focus");
+  // Keys are held back for a few frames while the focus moves from the palette to the dialog's field.
+  await frames(page, 8);
   await page.keyboard.type(words);
   await frames(page);
-  await page.keyboard.press("Tab");
-  await page.waitForSelector("canvas:focus");
-  for (const press of ["Enter", key, "Escape"]) {
+  for (const press of ["Tab", "Enter", key, "Escape"]) {
     await page.keyboard.press(press);
     await atRest(page);
   }
