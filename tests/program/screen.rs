@@ -68,9 +68,10 @@ pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: imp
 impl Screen {
     pub fn open(args: &str, scale: u32) -> Self {
         let folder = tempdir().unwrap();
-        // The legend's swatches would be mistaken for cells.
+        // The legend's swatches and the minimap's pixels would be mistaken for cells.
         std::fs::create_dir(folder.path().join("lifescope")).unwrap();
-        std::fs::write(folder.path().join("lifescope/settings.json"), r#"{"legend": false}"#).unwrap();
+        std::fs::write(folder.path().join("lifescope/settings.json"), r#"{"legend": false, "minimap": false}"#)
+            .unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",

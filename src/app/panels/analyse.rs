@@ -112,8 +112,8 @@ fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
         value if value < 0.0 || value.fract() != 0.0 => String::new(),
         value => short(value),
     };
-    let line = if is_share { ui.visuals().warn_fg_color } else { ui.visuals().hyperlink_color };
-    let (colours, scale) = ([line, ui.visuals().weak_text_color()], if is_share { 100.0 } else { 1.0 });
+    let (colours, scale) =
+        ([ui.visuals().hyperlink_color, ui.visuals().weak_text_color()], if is_share { 100.0 } else { 1.0 });
     let y_tick =
         move |mark: GridMark, range: &_| tick(mark, range) + if is_share && mark.value >= 0.0 { "%" } else { "" };
     // The horizontal axis is given a least span, because a single sample would get an axis with no width.

@@ -13,7 +13,7 @@ mod interface;
 mod library;
 pub(crate) mod places;
 pub(crate) mod rules;
-mod thumbnails;
+pub(crate) mod thumbnails;
 mod world;
 
 pub(crate) use self::column::PanelColumn;

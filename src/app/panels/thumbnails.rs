@@ -27,6 +27,16 @@ const THUMBNAILS_A_JOB: usize = 4;
 /// objects.
 const MOST_KEPT: usize = 2048;
 
+/// The key in egui's memory that is set when a thumbnail is painted blank, so that a snapshot can wait for it.
+#[cfg(test)]
+const MISSING: &str = "missing thumbnail";
+
+/// Returns whether any thumbnail has been painted blank since the last call.
+#[cfg(test)]
+pub(crate) fn take_missing(context: &egui::Context) -> bool {
+    context.data_mut(|data| data.remove_temp(egui::Id::unique(MISSING))).unwrap_or(false)
+}
+
 /// A pattern's square picture and its description.
 type Thumbnail = (Image, String);
 type ThumbnailBatch = Vec<(PatternOrigin, Result<Thumbnail>)>;
@@ -50,6 +60,8 @@ impl Thumbnails {
         ui.painter().rect_filled(place, 0.0, ui.visuals().extreme_bg_color);
         let Some((texture, description)) = self.made.get(origin) else {
             self.wanted.push(origin.clone());
+            #[cfg(test)]
+            ui.data_mut(|data| data.insert_temp(egui::Id::unique(MISSING), true));
             return None;
         };
         if let Some(texture) = texture {

@@ -15,6 +15,7 @@ use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
 use crate::app::canvas::compositor::{Composition, Compositor, PixelArea};
 use crate::app::explorer::Explorer;
+use crate::app::panels::thumbnails;
 use crate::app::panels::{analyse, places, rules};
 use crate::app::widgets::theme;
 use crate::cells::Grid;
@@ -152,7 +153,15 @@ impl Stage {
 
     #[track_caller]
     pub(super) fn looks_like(&mut self, name: &str) {
-        let picture = self.picture();
+        let mut picture = self.picture();
+        // Thumbnails are made in the background, and the snapshot must not depend on how far that has got.
+        while thumbnails::take_missing(&self.context) {
+            eventually(|| {
+                self.frame();
+                !thumbnails::take_missing(&self.context)
+            });
+            picture = self.picture();
+        }
         // The comparison has some tolerance, because drivers round the edges of cells and letters differently.
         let options = SnapshotOptions::new().threshold(20.0).max_failed_pixels(100);
         egui_kittest::image_snapshot_options(&image::DynamicImage::from(picture).into_rgba8(), name, &options);

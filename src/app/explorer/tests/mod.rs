@@ -324,7 +324,7 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
         r#"{"keys":{},"icons":true,"gallery":true,"second_panel":null,"panel_share":0.5,
         "view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
         "soup_percent":35.0,"soup_side":64,"soup_patch":false,"soup_rule":"B3/S23","rule_refills":true,
-        "symmetry":"C1","rule_restarts":false,"legend":true,"golly_colours":false,"#,
+        "symmetry":"C1","rule_restarts":false,"welcome":true,"legend":true,"golly_colours":false,"#,
     );
     assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(&with_later_keys));
 
@@ -385,7 +385,7 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
         window.sees("too long for the field");
         assert_eq!(window.field(label).value().unwrap(), "12", "{label}");
     };
-    [Key::L, Key::E].into_iter().for_each(|key| window.key(key));
+    [Key::E, Key::L].into_iter().for_each(|key| window.key(key));
     ["Search", "Rule", "Name", "Author", "Comments"].into_iter().for_each(|label| paste_into(&mut window, label));
     window.press(CTRL, Key::O);
     paste_into(&mut window, "Path");

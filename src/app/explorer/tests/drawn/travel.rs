@@ -7,8 +7,6 @@ use super::Stage;
 use crate::app::actions::table::Action::*;
 use crate::app::panels::{places, rules};
 use crate::engine_kind::EngineKind;
-use crate::rule::{RuleDescription, named_rules};
-use crate::testing::eventually;
 use crate::world::{Metadata, World};
 
 const PHONE: [f32; 2] = [390.0, 844.0];
@@ -50,18 +48,10 @@ fn comments_and_bookmarks_look_as_they_should() {
 
 #[test]
 fn the_rules_panel_shows_previews_and_descriptions() {
-    let descriptions: Vec<_> = named_rules().map(|(name, ..)| RuleDescription::named(name).unwrap().text).collect();
     for (name, size) in [("rule-previews", [900.0, 900.0]), ("rule-previews-phone", PHONE)] {
         let folder = tempdir().unwrap();
         let mut stage = Stage::new(&folder, pattern("glider"), EngineKind::Hashlife, size, 1.0);
         stage.perform([rules::PANEL.toggle()]);
-        let textures = stage.context.tex_manager();
-        let previews = || textures.read().allocated().filter(|(_, texture)| texture.name == "thumbnail").count();
-        eventually(|| {
-            stage.frame();
-            let shown = descriptions.iter().filter(|&&text| stage.texts.iter().any(|drawn| drawn.text == text));
-            previews() >= shown.count().max(1)
-        });
         stage.looks_like(name);
     }
 }
