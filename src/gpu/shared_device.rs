@@ -1,8 +1,8 @@
 //! The devices that all the simulations of a desktop process share, when no window has given them one.
 //!
 //! A driver takes about a quarter of a second to open a device, and an analysis or a script may start hundreds of
-//! simulations. NVIDIA's driver can also crash if several threads open and close devices at once. So a device is
-//! opened under a lock, and stays open until it fails or the process ends.
+//! simulations. With NVIDIA's driver, a process has also crashed when many threads each opened a device of their own.
+//! So a device is opened under a lock, and stays open until it fails or the process ends.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -109,9 +109,9 @@ impl KernelSpec {
     /// Returns the variant for a pass that steps only the unsettled tiles, each one texel wide. It is derived from
     /// `whole`, the variant for a pass over the whole grid.
     pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
-        /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. That suits software,
-        /// which alone has blocks too large for a card. A card is limited by memory here, so it gets `SHORT` blocks,
-        /// which compile sooner.
+        /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. They are used if
+        /// `whole` has very large blocks, as it does on a software driver. On an H100 the height makes no difference to
+        /// the speed, so smaller variants get at most `SHORT` rows, which compile sooner.
         const HALF_TILE: u32 = 22;
         const SHORT: u32 = 8;
         let rows = if whole.rows * whole.texels >= MOST_CARD_TEXELS { HALF_TILE } else { whole.rows.min(SHORT) };
