@@ -1,8 +1,11 @@
 //! Reads the LifeViewer scripts that a pattern's comments hold between `[[` and `]]`.
 
+mod commands;
+mod keywords;
 mod labels;
 mod paste_operands;
 mod pastes;
+mod skipped;
 mod views;
 mod words;
 

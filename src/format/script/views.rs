@@ -1,6 +1,9 @@
 //! The views that a LifeViewer script asks for: the opening view with its speed and labels, and the points of interest.
 
+use super::commands::Script;
+use super::keywords::ScriptTopic;
 use super::labels::{ScriptLabel, labels_of};
+use super::skipped::SkippedCommands;
 use super::words::{number_at, text_at, words, zoom_at};
 use crate::cells::geometry::Point;
 use crate::format::place_comments::{MOST_PLACES, Place};
@@ -16,10 +19,13 @@ pub(crate) struct ViewerScript {
     steps_a_second: Option<f64>,
     generations_a_step: Option<f64>,
     pub(crate) labels: Vec<ScriptLabel>,
+    /// The commands that were not followed. Those that change cells are reported when the pattern is read.
+    pub(crate) skipped: SkippedCommands,
 }
 
 impl ViewerScript {
     pub(crate) fn of(metadata: &Metadata) -> Self {
+        let parsed = Script::parse(&metadata.comments);
         let words = words(&metadata.comments);
         let mut script = Self { labels: labels_of(&words), ..Self::default() };
         let (number, zoom) = (|at| number_at(&words, at), |at| zoom_at(&words, at));
@@ -36,6 +42,7 @@ impl ViewerScript {
                 _ => {}
             }
         }
+        script.skipped = parsed.skipped(|topic| topic != ScriptTopic::Cells);
         script
     }
 

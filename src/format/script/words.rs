@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::format::comments::is_control;
 
+#[derive(Clone)]
 pub(super) struct ScriptWord<'a> {
     /// The word as it is written. A quoted text is one word, which includes its quotes.
     pub(super) text: &'a str,
@@ -79,6 +80,12 @@ fn is_space(character: char) -> bool {
     matches!(character, '\r' | '\n' | '{' | '}') || (character.is_whitespace() && !is_control(character))
 }
 
+/// Whether a word is a decimal number or a fraction, of any size.
+pub(super) fn is_number(word: &str) -> bool {
+    let is_decimal = |part: &str| part.contains(|c: char| c.is_ascii_digit()) && part.parse::<f64>().is_ok();
+    word.splitn(2, '/').all(is_decimal)
+}
+
 /// Reads word `at` as a decimal number, or as a fraction such as `-2/7`.
 pub(super) fn number_at(words: &[ScriptWord], at: usize) -> Option<f64> {
     let text = words.get(at)?.text;
@@ -92,9 +99,15 @@ pub(super) fn zoom_at(words: &[ScriptWord], at: usize) -> Option<f64> {
 }
 
 /// Reads word `at` as a quoted text, and returns it unescaped and without its quotes. Returns `None` if it is not
-/// quoted.
+/// quoted. A text that its line does not close runs on through the following words.
 pub(super) fn text_at(words: &[ScriptWord], at: usize) -> Option<String> {
-    let text = words.get(at)?.text.strip_prefix('"')?;
-    let text = text.strip_suffix('"').unwrap_or(text).replace("\\n", "\n").replace("\\\"", "\"");
+    let mut text = words.get(at)?.text.strip_prefix('"')?.to_owned();
+    for word in &words[at + 1..] {
+        if text.ends_with('"') {
+            break;
+        }
+        text.extend([" ", word.text]);
+    }
+    let text = text.strip_suffix('"').unwrap_or(&text).replace("\\n", "\n").replace("\\\"", "\"");
     Some(text.chars().take(crate::format::place_comments::LONGEST_NAME).collect())
 }
