@@ -11,6 +11,8 @@ pub(crate) const TREE_LEVEL: u32 = 1100;
 pub(crate) const NUMBER_BITS: u64 = TREE_LEVEL as u64 - 4;
 /// One call to advance a simulation covers at most 2 to this power of generations.
 pub(crate) const STEP_EXPONENT: u32 = 1024;
+/// The slowest that a world can be asked to run, in generations a second.
+pub(crate) const SLOWEST_RATE: f64 = 0.001;
 /// The bound on coordinates in a file that lists its cells one by one or in runs, such as RLE or Life 1.06. Their
 /// magnitude must be below it.
 pub(crate) const FLAT_COORDINATE: i64 = 1 << 60;

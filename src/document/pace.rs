@@ -13,6 +13,9 @@ use crate::platform::{Clock, Instant};
 const RATE_PERIOD: Duration = Duration::from_millis(500);
 /// At hyperspeed the step doubles this often, as long as a step takes less time than that.
 const DOUBLING_TIME: Duration = Duration::from_millis(200);
+/// Ticks that are late by up to this long are made up for, so that the speed is right however coarsely the document
+/// is woken. Older ones are given up, so that a world which has fallen far behind does not race afterwards.
+const LONGEST_LAG: Duration = Duration::from_millis(250);
 
 /// The measured speed of a world. Each field is an amount per second.
 #[derive(Debug, Clone, Copy)]
@@ -60,10 +63,16 @@ impl Pace {
         self.hyper.is_some()
     }
 
-    /// Sets the speed, and ends hyperspeed.
+    /// Sets the speed, and ends hyperspeed. The same share of the wait for the next tick is left as before, so that a
+    /// speed which keeps changing is still followed.
     pub(super) fn choose(&mut self, speed: Speed) {
+        let now = self.clock.now();
+        let share = self.next_tick.saturating_duration_since(now).div_duration_f64(self.speed().interval());
+        if share > 0.0 {
+            self.next_tick = now + speed.interval().mul_f64(share.min(1.0));
+        }
         (self.chosen, self.hyper) = (speed, None);
-        self.restart();
+        self.restart_measurement();
     }
 
     /// Turns hyperspeed on or off. In both cases the speed goes back to the one that was chosen.
@@ -71,9 +80,14 @@ impl Pace {
         self.hyper = is_on.then(|| (self.chosen, self.clock.now()));
     }
 
+    /// Makes the next tick due at once.
     pub(super) fn restart(&mut self) {
-        (self.next_tick, self.measure) = (self.clock.now(), (self.clock.now(), BigUint::ZERO));
-        self.effort = Effort::default();
+        self.next_tick = self.clock.now();
+        self.restart_measurement();
+    }
+
+    fn restart_measurement(&mut self) {
+        (self.measure, self.effort) = ((self.clock.now(), BigUint::ZERO), Effort::default());
     }
 
     /// Returns the generations of the tick that is due now, and schedules the next tick.
@@ -85,8 +99,8 @@ impl Pace {
             (*speed, *since) = (speed.faster(), self.clock.now());
         }
         self.last_tick = self.clock.now();
-        // Ticks that were missed are not made up for.
-        self.next_tick = (self.next_tick + self.speed().interval()).max(self.last_tick);
+        let given_up = self.clock.since(self.next_tick).saturating_sub(LONGEST_LAG);
+        self.next_tick += given_up + self.speed().interval();
         self.speed().generations_a_tick()
     }
 

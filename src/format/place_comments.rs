@@ -7,11 +7,11 @@
 //! ```
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::numbers::{parse_count, parse_integer, parse_scale, scale_text};
+use crate::numbers::{parse_count, parse_integer, parse_rate, parse_scale, scale_text};
 
 /// The most bookmarks that a pattern may have, and also the most labels. Any further ones stay ordinary comments.
 pub(crate) const MOST_PLACES: usize = 2000;
@@ -82,21 +82,20 @@ impl Bookmark {
         // The counts are taken off the end one by one, so they may be in either order.
         while let Some(at) = view.rfind("generation").max(view.rfind("speed")) {
             let (rest, last) = view.split_at(at);
-            let (kept, count) = match last.strip_prefix("speed") {
-                Some(count) => (&mut speed, count),
-                None => (&mut generation, &last["generation".len()..]),
+            let is_repeated = match last.strip_prefix("speed") {
+                Some(rate) => speed.replace(parse_rate(rate).ok()?).is_some(),
+                None => generation.replace(parse_count(&last["generation".len()..]).ok()?).is_some(),
             };
-            if kept.replace(parse_count(count).ok()?).is_some() {
+            if is_repeated {
                 return None;
             }
             view = rest;
         }
-        let speed = speed.map(|speed| speed.to_f64().unwrap_or(f64::INFINITY));
         let view = match view.trim_start().strip_prefix("region") {
             Some(region) => BookmarkView::Region(parse_region(region)?),
             None => parse_cell_and_scale(view).map(|(cell, scale)| BookmarkView::Centred { cell, scale })?,
         };
-        speed.is_none_or(f64::is_normal).then_some(Self { name, view, generation, speed })
+        Some(Self { name, view, generation, speed })
     }
 
     pub(crate) fn comment(&self) -> String {
@@ -105,7 +104,7 @@ impl Bookmark {
             BookmarkView::Centred { cell, scale } => cell_and_scale_text(cell, *scale),
         };
         let generation = self.generation.as_ref().map(|number| format!(" generation {number}")).unwrap_or_default();
-        let speed = self.speed.map(|rate| format!(" speed {:.0}", rate.max(1.0))).unwrap_or_default();
+        let speed = self.speed.map(|rate| format!(" speed {rate}")).unwrap_or_default();
         named(&format!("Bookmark {view}{generation}{speed}"), &self.name)
     }
 
@@ -189,7 +188,8 @@ fn a_bookmark_keeps_its_region_generation_and_speed() {
         assert_eq!(Bookmark::from_comment(line).as_ref(), Some(&timed));
     }
     assert_eq!(Bookmark::from_comment("Bookmark region 0,0,5x5 speed 1 speed 2: twice"), None);
-    for bookmark in [Bookmark { generation: None, ..timed.clone() }, timed, plain] {
+    let slow = Bookmark { speed: Some(1.0 / 3.0), ..plain.clone() };
+    for bookmark in [Bookmark { generation: None, ..timed.clone() }, timed, slow, plain] {
         assert_eq!(Bookmark::from_comment(&bookmark.comment()), Some(bookmark));
     }
     for rest in ["0x5", "5", "5x5 generation -1", "5x5 generation", "5x5 speed 0", "5x5 speed 2^1050", "5x5 soon"] {

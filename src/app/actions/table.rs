@@ -176,6 +176,7 @@ actions! {
     Time 1 Reset      SkipBack      "Reset" [PLAIN R] "Go back to the start, keeping the rule";
     Time 2 Slower     Minus         "Slower" [PLAIN Minus] "Halve the speed";
     Time 2 Faster     Plus          "Faster" [PLAIN Plus, PLAIN Equals] "Double the speed";
+    Time 2 SetSpeed   Gauge         "Set the speed…" [] "Type any number of generations a second";
     Time 2 Hyperspeed Rocket        "Hyperspeed" [PLAIN H] "Run, and keep doubling the speed";
     Time 2 AutoStop   Timer         "Stop when settled" [PLAIN Num9] "Stop a run once all has settled";
 

@@ -24,10 +24,10 @@ use crate::app::session::workspace::Workspace;
 use crate::app::travel::bookmark_form::BookmarkForm;
 
 use crate::cells::geometry::Point;
-use crate::document::{Frame, SeekTarget};
+use crate::document::{Frame, SeekTarget, Speed};
 
 use crate::format::{Bookmark, Place};
-use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
+use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_rate, parse_scale, scale_text};
 
 pub(super) enum Dialog {
     New(Box<NewWorldForm>),
@@ -83,6 +83,7 @@ pub(super) enum PromptAnswer {
     Open(WorldSource),
     Seek(SeekTarget),
     SetGeneration(BigUint),
+    SetSpeed(Speed),
     FlyTo(Place),
     Follow(Velocity),
     /// Stores a label. `comment` is the index of the comment that it replaces, or `None` for a new label.
@@ -131,6 +132,15 @@ pub(super) fn set_generation(frame: &Frame) -> Dialog {
             false => format!("{from} becomes {to}, and the run starts here"),
         };
         Ok((PromptAnswer::SetGeneration(generation), summary))
+    }))
+}
+
+pub(super) fn set_speed(present: Speed) -> Dialog {
+    let wording = PromptWording { title: "Run how fast?", verb: "Set", hint: "Such as 45, 0.5, 1/3 or 2^20" };
+    let rate = present.rate();
+    let text = if rate < 1e15 { rate.to_string() } else { format!("{rate:e}") };
+    Dialog::Prompt(Prompt::new(wording, [("Generations a second", text)], |[text]| {
+        parse_rate(text).map(Speed::new).map(|speed| (PromptAnswer::SetSpeed(speed), speed.to_string()))
     }))
 }
 

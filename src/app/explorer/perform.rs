@@ -195,6 +195,7 @@ impl Explorer {
                 [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command))
             }
             Advance => *dialog = Some(dialogs::advance()),
+            SetSpeed => *dialog = Some(dialogs::set_speed(status.speed)),
             GoTo => *dialog = Some(dialogs::go_to_generation()),
             SetGeneration => {
                 // The dialog counts from the generation on screen, so the world is stopped at just that one.

@@ -56,6 +56,7 @@ impl Explorer {
             PromptAnswer::Open(source) => self.open(source),
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
             PromptAnswer::SetGeneration(number) => workspace.playback.send(Command::SetGeneration(number)),
+            PromptAnswer::SetSpeed(speed) => workspace.playback.send(Command::SetSpeed(speed)),
             PromptAnswer::FlyTo(place) => workspace.go_to_bookmark(&place.into()),
             PromptAnswer::Follow(velocity) => workspace.canvas.tracking = Tracking::Typed { velocity, generation },
             PromptAnswer::Label { place, comment } => {

@@ -126,7 +126,7 @@ fn summary(bookmark: &Bookmark, start: &BigUint) -> String {
             let remark = if generation < *start { ", which is before this run's start" } else { "" };
             format!("Generation {}{remark}", abridged(generation))
         }),
-        bookmark.speed.map(|rate| format!("Speed: {}", Speed::nearest(rate))),
+        bookmark.speed.map(|rate| format!("Speed: {}", Speed::new(rate))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

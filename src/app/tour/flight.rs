@@ -238,7 +238,7 @@ fn closest_bookmark(workspace: &Workspace) -> Option<(&Rect, &Bookmark)> {
 fn speed_for(workspace: &Workspace, across: f64) -> Speed {
     let misfits =
         sized_bookmarks(workspace).filter_map(|(size, _, own)| Some(((size - across.log2()).abs(), own.speed?)));
-    misfits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Speed::default(), |(_, rate)| Speed::nearest(rate))
+    misfits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Speed::default(), |(_, rate)| Speed::new(rate))
 }
 
 /// Puts the camera on one live cell, and starts it toward the whole world. Returns that cell, or `None` if the cells

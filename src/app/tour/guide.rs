@@ -149,7 +149,7 @@ impl Tour {
         let staging = self.step.staging();
         workspace.info.rename("Tour");
         workspace.editor.toolset = self.toolset();
-        workspace.playback.send(Command::SetSpeed(Speed::nearest(staging.rate)));
+        workspace.playback.send(Command::SetSpeed(Speed::new(staging.rate)));
         workspace.will_resume = staging.runs;
         // A gallery's pattern comes with a bar of bookmarks, for which a phone has no room beside the card.
         workspace.places.shows_bar = false;

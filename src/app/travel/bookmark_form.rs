@@ -36,7 +36,7 @@ impl BookmarkForm {
         ui.heading("What is this view called?");
         main_field(ui, "Bookmark", name, &mut self.selection);
         offer(ui, &format!("Keep the generation, {}", abridged(self.generation.clone())), generation, &self.generation);
-        offer(ui, &format!("Keep the speed, {}", Speed::nearest(self.speed)), speed, &self.speed);
+        offer(ui, &format!("Keep the speed, {}", Speed::new(self.speed)), speed, &self.speed);
         ui.weak("It is saved in the file, as a comment");
         replies(ui, if self.comment.is_some() { "Change" } else { "Add" }, !name.trim().is_empty(), None, "Cancel")
     }

@@ -48,7 +48,13 @@ impl FlightTime {
             *flown = path.arrival_at(stage.stop);
         }
         // A world that cannot keep up skips cues, because a new seek would throw away the work of the one under way.
-        if !(is_seeking && matches!(self.sent, TimeCue::Generation(_))) {
+        // A new speed does the same to a tick, so between stops the speed changes only in sizeable steps.
+        let is_premature = match (&self.sent, &cue) {
+            (TimeCue::Generation(_), _) => is_seeking,
+            (TimeCue::Rate(sent), TimeCue::Rate(rate)) => !stage.has_arrived() && (rate / sent).log2().abs() < 0.5,
+            _ => false,
+        };
+        if !is_premature {
             self.send(cue, playback);
         }
         true
@@ -57,9 +63,8 @@ impl FlightTime {
     fn send(&mut self, cue: TimeCue, playback: &Playback) {
         match (&self.sent, &cue) {
             (sent, _) if *sent == cue => {}
-            (TimeCue::Rate(sent), TimeCue::Rate(rate)) if Speed::nearest(*sent) == Speed::nearest(*rate) => {}
             (_, TimeCue::Rate(rate)) => {
-                playback.send(Command::SetSpeed(Speed::nearest(*rate)));
+                playback.send(Command::SetSpeed(Speed::new(*rate)));
                 playback.send(Command::Run);
             }
             (_, TimeCue::Generation(goal)) => playback.send(Command::Seek(SeekTarget::Scrub(goal.clone()))),

@@ -20,7 +20,8 @@ pub(super) struct Itinerary {
     /// The world as it was loaded, from which an earlier generation is reached. It is kept only if a bookmark has a
     /// generation.
     pub(super) start: Option<World>,
-    /// The fraction of a generation that a bookmark's speed has called for, and that has not been stepped yet.
+    /// The fraction of a generation that a bookmark's speed has called for, and that has not been stepped yet. It is
+    /// kept multiplied by the frames a second, so that a whole number of generations a second is never rounded.
     owed: f64,
 }
 
@@ -53,9 +54,9 @@ impl Itinerary {
             _ if share == 0.0 => present.clone(),
             TimeCue::Unchanged => present + &args.every,
             TimeCue::Rate(rate) => {
-                let due = self.owed + rate / f64::from(args.fps);
-                self.owed = due.fract();
-                present + BigUint::from_f64(due).unwrap_or_default()
+                let (due, fps) = (self.owed + rate, f64::from(args.fps));
+                self.owed = due % fps;
+                present + BigUint::from_f64(((due - self.owed) / fps).round()).unwrap_or_default()
             }
         }
     }

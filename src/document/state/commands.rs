@@ -57,6 +57,7 @@ impl Document {
             self.backfill.suspend();
         }
         match *command {
+            Command::Run if self.is_running => {}
             Command::Run => {
                 (self.is_running, self.ran_from_settled) = (true, self.is_settled());
                 self.pace.restart();

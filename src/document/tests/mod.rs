@@ -6,6 +6,7 @@ mod device;
 mod editing;
 mod memory;
 mod renumbering;
+mod speeds;
 mod whole_edits;
 
 use std::sync::atomic::AtomicBool;
@@ -166,13 +167,6 @@ fn cells_are_edited_far_from_the_origin() {
     });
     let census = seek(&mut document, SeekTarget::Step).census().unwrap();
     assert_eq!((census.population, census.bounds.unwrap().last()), (7u32.into(), Point::new(far.clone(), far + 1)));
-}
-
-#[test]
-fn speeds_run_from_one_a_second_to_powers_of_two() {
-    let slowest = (0..20).fold(Speed::default(), |speed, _| speed.slower());
-    let names = [0, 6, 7, 206].map(|steps| (0..steps).fold(slowest, |speed, _| speed.faster()).to_string());
-    assert_eq!(names, ["1 a second", "60 a second", "2 a frame", "2^200 a frame"]);
 }
 
 #[test]

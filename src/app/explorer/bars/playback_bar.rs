@@ -1,6 +1,6 @@
 //! The playback bar: the buttons that run and step the world, its speed, its generation and the timeline.
 
-use egui::{Align2, Label, ProgressBar, Response, RichText, Sense, TextStyle, Ui, vec2};
+use egui::{Align2, CursorIcon, Label, ProgressBar, Response, RichText, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 use num_bigint::BigUint;
 
@@ -42,8 +42,11 @@ fn show_buttons(ui: &mut Ui, controls: &mut Controls, status: &Status) {
     controls.icons(ui, [Slower]);
     let speed = RichText::new(status.speed.to_string()).small();
     let speed = if status.is_hyper { speed.color(ui.visuals().hyperlink_color) } else { speed };
-    ui.add_sized([88.0, HEIGHT], Label::new(speed))
-        .on_hover_text("The generations that a run is asked for. There are 60 frames a second");
+    let hint = "The generations that a run is asked for. There are 60 frames a second. Click to type another speed";
+    let label = Label::new(speed).selectable(false).sense(Sense::click());
+    if ui.add_sized([88.0, HEIGHT], label).on_hover_cursor(CursorIcon::PointingHand).on_hover_text(hint).clicked() {
+        controls.chosen.push(SetSpeed);
+    }
     controls.icons(ui, [Faster, Hyperspeed]);
 }
 

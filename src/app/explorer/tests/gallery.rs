@@ -139,10 +139,10 @@ fn an_entry_opens_running_at_its_first_bookmark_and_a_tap_leads_to_each_of_the_o
     open_stand_in(window.harness.state_mut(), BOOKMARKS, false);
     window.is_titled("Stand-in - running");
     window.shows_region(Rect::new(Point::new(-100, -100), 400, 400));
-    assert_eq!(window.harness.state().status().speed, Speed::nearest(240.0));
+    assert_eq!(window.harness.state().status().speed, Speed::new(240.0));
 
     window.tap("Only the gun");
-    window.until(|explorer| explorer.status().speed == Speed::nearest(4.0));
+    window.until(|explorer| explorer.status().speed == Speed::new(4.0));
     window.shows_region(Rect::new(Point::new(0, 0), 36, 9));
     window.tap("Single gliders, later");
     window.until(|explorer| explorer.status().frame.generation > 100_000u32.into());

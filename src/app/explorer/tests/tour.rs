@@ -243,10 +243,10 @@ fn take_the_whole_tour(hand: Hand, size: [f32; 2]) {
     user.opens(&download);
     user.flies_out();
     user.window.sees("running inside the Game of Life");
-    user.window.until(|explorer| explorer.status().speed == Speed::nearest(3840.0));
+    user.window.until(|explorer| explorer.status().speed == Speed::new(3840.0));
     user.presses("Dive back in");
     user.window.lands();
-    user.window.until(|explorer| explorer.status().speed == Speed::nearest(8.0));
+    user.window.until(|explorer| explorer.status().speed == Speed::new(8.0));
 
     user.opens("Start this step again");
     user.opens("Fly out over Life in Life");

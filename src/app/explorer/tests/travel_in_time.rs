@@ -98,6 +98,21 @@ fn a_bookmark_goes_to_its_generation_and_speed_and_later_edits_stay() {
 }
 
 #[test]
+fn a_typed_speed_is_exact_and_a_bookmark_keeps_it() {
+    let folder = tempdir().unwrap();
+    let mut window = with_comments(&folder, "glider", &["Bookmark region 0,0,9x9 speed 45: Brisk"]);
+    window.click("30 a second");
+    window.fill_in("Generations a second", "0.5");
+    window.key(Key::Enter);
+    window.sees("0.5 a second");
+    window.press(CTRL, Key::D);
+    ["Keep the speed, 0.5 a second", "Add"].into_iter().for_each(|label| window.click(label));
+    assert!(window.workspace().info.metadata.comments[1].ends_with(" speed 0.5: Place 2"));
+    window.key(Key::F3);
+    window.sees("45 a second");
+}
+
+#[test]
 fn a_flight_passes_through_each_generation_and_ends_at_the_last_speed() {
     let folder = tempdir().unwrap();
     let comments = [

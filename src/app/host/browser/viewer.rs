@@ -33,7 +33,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
 use crate::format::{Format, Loaded, ReadOptions};
 use crate::gallery::FetchControl;
-use crate::numbers::{abridged, briefly, grouped, parse_count};
+use crate::numbers::{abridged, briefly, grouped, parse_count, parse_rate};
 use crate::platform::Instant;
 use crate::platform::files::{self, File};
 use crate::platform::folders::UserFolders;
@@ -219,8 +219,7 @@ impl Viewer {
             .ok_or_else(|| unknown("view"))?
             .name()
             .into();
-        let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
-        let speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
+        let speed = field("speed").map(parse_rate).transpose().map_err(|error| error.at("speed"))?.map(Speed::new);
         let (keeps_fitted, fetcher) = (field("autofit").is_some(), self.environment.fetcher.clone());
         let (setup, waker, stop) = (self.environment.setup.clone(), self.environment.waker.clone(), self.stop.clone());
         Ok(Job::start(&self.environment.waker, move |control| {

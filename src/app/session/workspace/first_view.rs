@@ -45,7 +45,7 @@ impl Workspace {
         if script.zoom.is_some() || script.offset != [None; 2] {
             self.canvas.start_at(pattern, &script);
         }
-        script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
+        script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::new(rate))));
     }
 
     /// Goes to the view and the speed that the gallery gives for this world, and shows the bar of its bookmarks.

@@ -21,7 +21,7 @@ impl Workspace {
         }
         let was_running = self.playback.status().is_running;
         let commands = [
-            bookmark.speed.map(|rate| Command::SetSpeed(Speed::nearest(rate))),
+            bookmark.speed.map(|rate| Command::SetSpeed(Speed::new(rate))),
             bookmark.generation.clone().map(|goal| Command::Seek(SeekTarget::Scrub(goal))),
             (was_running && bookmark.generation.is_some()).then_some(Command::Run),
         ];

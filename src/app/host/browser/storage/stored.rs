@@ -42,6 +42,8 @@ pub(super) struct StoredTab {
     view: Option<StoredView>,
     /// The speed in generations a second.
     speed: Option<f64>,
+    /// The generations of one tick at that speed.
+    step: Option<f64>,
     #[serde(default)]
     is_hyper: bool,
     #[serde(default)]
@@ -99,6 +101,7 @@ impl StoredSession {
         let steady = |tab: &StoredTab| StoredTab {
             generation: tab.generation.clone().filter(|_| !tab.is_running),
             speed: tab.speed.filter(|_| !tab.is_hyper),
+            step: tab.step.filter(|_| !tab.is_hyper),
             view: None,
             ..tab.clone()
         };
@@ -150,7 +153,8 @@ impl StoredTab {
             // A linked half follows the other half's generation anyway, so its own is not stored during a run.
             generation: (!is_following_run).then(|| status.goal().to_string()),
             view,
-            speed: Some(status.speed.rate().min(f64::MAX)),
+            speed: Some(status.speed.rate()),
+            step: Some(status.speed.step()),
             is_hyper: status.is_hyper,
             is_running: status.is_running || workspace.will_resume,
         })
@@ -178,8 +182,9 @@ impl StoredTab {
             canvas.tracking = if keeps_fitted { Tracking::Fit(None) } else { Tracking::None };
         }
         let goal = self.generation.and_then(|generation| generation.parse().ok());
+        let step = self.step.unwrap_or(1.0);
         let commands = [
-            self.speed.map(|rate| Command::SetSpeed(Speed::nearest(rate))),
+            self.speed.map(|rate| Command::SetSpeed(Speed::in_steps(rate / step, step))),
             self.is_hyper.then_some(Command::Hyperspeed(true)),
             goal.map(|goal| Command::Seek(SeekTarget::Scrub(goal))),
         ];
