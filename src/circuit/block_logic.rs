@@ -47,9 +47,15 @@ impl BlockLogic {
         let logic = |is_odd| RuleLogic::new(rule, is_odd, Circuit::for_shader);
         let (even, planes) = (Self::exists_for(rule).then(|| logic(false))?, rule.planes());
         let block = Self { even, odd: rule.alternates().then(|| logic(true)), planes, gates: 0, is_wordwise: false };
-        let (body, smallest) = (FunctionBody::new(false), BlockSize { rows: 2, texels: 1 });
-        let (order, held) = schedule(&body, &block.next_rows::<false>(&body, &block.even, smallest));
-        Some(Self { gates: order.len() / (smallest.rows * WORDS), is_wordwise: held > MOST_VALUES, ..block })
+        let (smallest, mut gates, mut is_wordwise) = (BlockSize { rows: 2, texels: 1 }, 0, false);
+        // One shader holds both halves of a pair, so the larger half decides its shape.
+        for logic in [&block.even].into_iter().chain(&block.odd) {
+            let body = FunctionBody::new(false);
+            let (order, held) = schedule(&body, &block.next_rows::<false>(&body, logic, smallest));
+            gates = gates.max(order.len() / (smallest.rows * WORDS));
+            is_wordwise |= held > MOST_VALUES;
+        }
+        Some(Self { gates, is_wordwise, ..block })
     }
 
     pub(crate) fn exists_for(rule: Rule) -> bool {

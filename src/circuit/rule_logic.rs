@@ -31,11 +31,13 @@ impl RuleLogic {
     /// Builds the logic for steps from odd generations if `is_odd`, and otherwise from even ones. `circuit_for` chooses
     /// the circuit for the rule's two-state table.
     pub(super) fn new(rule: Rule, is_odd: bool, circuit_for: impl FnOnce(&BinaryRule) -> Circuit) -> Self {
+        let rule = rule.halves()[usize::from(is_odd)];
         let (base, neighbours) = match rule.family() {
             Family::Binary(base) | Family::Generations { base, .. } => (base, Neighbours::MOORE),
             Family::Extended { base, neighbours, .. } => (base, *neighbours),
             Family::Tree(definition) => return Self::Table(definition.tree()),
             Family::Range(_) => unreachable!("a long range has no logic"),
+            Family::Alternating(_) => unreachable!("a half of a pair is never a pair"),
         };
         let circuit = circuit_for(&base.stored()[usize::from(is_odd && rule.alternates())]);
         Self::Sliced { states: StateLogic::of(rule), circuit, neighbours }

@@ -86,6 +86,10 @@ impl<'a> Export<'a> {
                 .any(|&place| place.to_i32().is_none())
         };
         match format {
+            Format::Rle | Format::Macrocell | Format::Life106 if !self.rule.capabilities().golly_runs => {
+                let advice = if format == Format::Rle { "LifeViewer can" } else { "for LifeViewer, save it as RLE" };
+                Some(format!("Golly cannot run {}; {advice}", self.rule))
+            }
             Format::Macrocell if !is_hashed => {
                 Some(format!("Golly reads {} only from RLE, not from macrocell", self.rule))
             }

@@ -4,7 +4,7 @@
 /// centre, E, SW, S and SE.
 pub(crate) const CENTRE: u16 = 0b000_010_000;
 
-/// The set of adjacent cells that a rule counts as neighbours: Moore, hexagonal or von Neumann.
+/// The set of adjacent cells that a rule counts as neighbours: Moore, hexagonal, von Neumann or tripod.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Neighbours {
     /// The neighbours' bits in a neighbourhood, laid out as for [`CENTRE`].
@@ -17,7 +17,11 @@ impl Neighbours {
     pub(crate) const MOORE: Self = Self { mask: 0b111_101_111, suffix: "" };
     pub(super) const HEXAGONAL: Self = Self { mask: 0b110_101_011, suffix: "H" };
     pub(super) const VON_NEUMANN: Self = Self { mask: 0b010_101_010, suffix: "V" };
-    pub(super) const ALL: [Self; 3] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN];
+    /// Every other neighbour of a hexagon: N, W and SE.
+    pub(super) const TRIPOD: Self = Self { mask: 0b010_100_001, suffix: "HT" };
+    pub(super) const ALL: [Self; 4] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN, Self::TRIPOD];
+    /// The neighbourhoods that Golly knows, which are also those that a MAP string or a suffix such as History can have.
+    pub(super) const IN_GOLLY: [Self; 3] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN];
 
     /// The number of live neighbours in a neighbourhood.
     pub(super) fn count(self, neighbourhood: u16) -> u32 {
@@ -43,6 +47,12 @@ impl BinaryRule {
     /// so the automaton's history is drawn downward.
     pub(super) fn wolfram(number: u8) -> Self {
         Self::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1)
+    }
+
+    /// The even number of the Wolfram rule that this table is, or `None` if it is not one.
+    pub(super) fn wolfram_number(&self) -> Option<u8> {
+        let number = (1..8).fold(0, |number, above: u16| number | u8::from(self.lives(above << 6)) << above);
+        (Self::wolfram(number) == *self).then_some(number)
     }
 
     pub(super) fn from_fn(lives: impl Fn(u16) -> bool) -> Self {

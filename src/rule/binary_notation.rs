@@ -14,7 +14,7 @@ pub(super) type SpeltRule = (BinaryRule, Neighbours);
 
 impl Neighbours {
     /// The arrangement that the live neighbours in `cells` form, as isotropic rules name it with a letter such as the
-    /// `a` of `B2a`. The von Neumann neighbourhood has no letters.
+    /// `a` of `B2a`. The von Neumann and tripod neighbourhoods have no letters.
     fn shape_of(self, cells: u16) -> Shapes {
         match self {
             Self::MOORE => hensel::shape_of(cells),
@@ -49,7 +49,7 @@ pub(super) fn parse_map(digits: &str) -> Result<SpeltRule> {
     let malformed = || Error::invalid("MAP is followed by 86, 22 or 6 base64 characters");
     let bits = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits).map_err(|_| malformed())?;
     let fits = |neighbours: &Neighbours| bits.len() * 8 == 2 << neighbours.mask.count_ones();
-    let neighbours = Neighbours::ALL.into_iter().find(fits).ok_or_else(malformed)?;
+    let neighbours = Neighbours::IN_GOLLY.into_iter().find(fits).ok_or_else(malformed)?;
     let lives = |index: usize| bits[index / 8] << (index % 8) & 0x80 != 0;
     Ok((BinaryRule::from_fn(|cells| lives(neighbours.map_index(cells))), neighbours))
 }
@@ -96,13 +96,22 @@ pub(super) fn spell_sides(rule: &BinaryRule, neighbours: Neighbours) -> Option<[
     Some([side(0)?, side(CENTRE)?])
 }
 
+/// Splits a lower-case rule string from the letters at its end that name its neighbourhood.
+pub(super) fn split_neighbours(text: &str) -> (&str, Neighbours) {
+    let split = |own: Neighbours| Some((text.strip_suffix(&own.suffix.to_ascii_lowercase())?, own));
+    Neighbours::ALL[1..].iter().copied().find_map(split).unwrap_or((text, Neighbours::MOORE))
+}
+
+/// Finds the first of `choices` in which counts express all the rules, or failing that, counts and letters.
+pub(super) fn common_neighbours(rules: &[BinaryRule], choices: &[Neighbours]) -> Option<Neighbours> {
+    let counted = choices.iter().find(|&&own| rules.iter().all(|rule| rule.counts_of(own).is_some()));
+    let is_lettered = |own: &&Neighbours| rules.iter().all(|rule| spell_sides(rule, **own).is_some());
+    counted.or_else(|| choices.iter().find(is_lettered)).copied()
+}
+
 /// Reads a rule string such as `b3/s23`, `23/3` or `b2o/s2m34h`. The text must be in lower case.
 pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
-    let (text, neighbours) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
-        (Some(rest), _) => (rest, Neighbours::VON_NEUMANN),
-        (_, Some(rest)) => (rest, Neighbours::HEXAGONAL),
-        _ => (text, Neighbours::MOORE),
-    };
+    let (text, neighbours) = split_neighbours(text);
     let (birth, survival) = split_sides(text)
         .ok_or_else(|| Error::invalid("expected births and survivals, as in B3/S23, a MAP string or a name"))?;
     let (birth, survival) = (parse_side(birth, neighbours)?, parse_side(survival, neighbours)?);

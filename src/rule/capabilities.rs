@@ -20,7 +20,7 @@ pub(crate) struct Capabilities {
     /// The furthest that a cell's influence travels along either axis in one generation.
     pub(super) reach: u32,
     pub(super) lattice: Lattice,
-    /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
+    /// Whether even and odd generations are stepped differently, as they are under a pair of rules and most B0 rules.
     pub(super) alternates: bool,
     /// Whether cells are born in empty space, so that only a finite grid can hold the world. That is false for most B0
     /// rules, whose cells are stored as their difference from the background.
@@ -39,6 +39,8 @@ pub(crate) struct Capabilities {
     /// Whether the rule has the limits that Golly puts on Larger than Life: it runs only on the plane, or on a plain
     /// torus or bounded grid whose sides are at least twice its reach.
     pub(crate) has_long_range_limits: bool,
+    /// Whether Golly knows the rule at all, given its file if it has one.
+    pub(crate) golly_runs: bool,
     /// Whether Golly can read a macrocell file under the rule, which it does only for rules that its Hashlife runs.
     pub(crate) golly_reads_macrocell: bool,
     /// Whether a macrocell file gives its smallest squares as 8 by 8 pictures, and not as nodes of four states.
@@ -80,7 +82,7 @@ impl Capabilities {
                     states: 2,
                     state_code: StateCode::Occupied,
                     reach: 1,
-                    lattice: Lattice::of_table(table),
+                    lattice: Lattice::of_tables(&[*table]),
                     alternates,
                     fills_empty_space: false,
                     kernel: KernelKind::Logic,
@@ -89,6 +91,7 @@ impl Capabilities {
                     runs_on_hashlife: true,
                     has_small_hashlife_leaves: false,
                     has_long_range_limits: false,
+                    golly_runs: true,
                     golly_reads_macrocell: !alternates,
                     has_macrocell_pictures: true,
                     description: "Non-totalistic rule",
@@ -98,7 +101,7 @@ impl Capabilities {
                 states: (*states).into(),
                 state_code: StateCode::Occupied,
                 reach: 1,
-                lattice: Lattice::of_table(base),
+                lattice: Lattice::of_tables(&[*base]),
                 alternates: false,
                 fills_empty_space: false,
                 kernel: KernelKind::Logic,
@@ -107,6 +110,7 @@ impl Capabilities {
                 runs_on_hashlife: true,
                 has_small_hashlife_leaves: false,
                 has_long_range_limits: false,
+                golly_runs: true,
                 golly_reads_macrocell: true,
                 has_macrocell_pictures: false,
                 description: "Generations rule",
@@ -130,6 +134,7 @@ impl Capabilities {
                     runs_on_hashlife: true,
                     has_small_hashlife_leaves,
                     has_long_range_limits: false,
+                    golly_runs: true,
                     golly_reads_macrocell: true,
                     has_macrocell_pictures: false,
                     description: "Non-totalistic rule",
@@ -148,6 +153,7 @@ impl Capabilities {
                 runs_on_hashlife: false,
                 has_small_hashlife_leaves: false,
                 has_long_range_limits: true,
+                golly_runs: true,
                 golly_reads_macrocell: false,
                 has_macrocell_pictures: false,
                 description: "Long-range rule",
@@ -171,9 +177,34 @@ impl Capabilities {
                     runs_on_hashlife: !fills_empty_space,
                     has_small_hashlife_leaves: true,
                     has_long_range_limits: false,
-                    golly_reads_macrocell: true,
+                    golly_runs: !tree.is_wolfram(),
+                    golly_reads_macrocell: !tree.is_wolfram(),
                     has_macrocell_pictures: false,
                     description: "Rule file",
+                }
+            }
+            Family::Alternating([even, odd]) => {
+                let [first, second] = [even, odd].map(|half| Self::of(half));
+                let kernel = match (first.kernel, second.kernel) {
+                    (KernelKind::Range(even), KernelKind::Range(odd)) => {
+                        KernelKind::Range(Box::leak(Box::new(even.alternating_with(odd))))
+                    }
+                    (kernel, _) => kernel,
+                };
+                let lattice = match (even.base(), odd.base()) {
+                    (Some(even), Some(odd)) if first.lattice != second.lattice => Lattice::of_tables(&[even, odd]),
+                    _ => first.lattice,
+                };
+                // The halves have the same states and neighbourhood, so the first answers the other questions.
+                Self {
+                    lattice,
+                    alternates: true,
+                    kernel,
+                    speed_class: format!("{} and {}", first.speed_class, second.speed_class),
+                    golly_runs: false,
+                    golly_reads_macrocell: false,
+                    description: "Alternating rule",
+                    ..first
                 }
             }
         }
@@ -181,9 +212,13 @@ impl Capabilities {
 }
 
 impl Lattice {
-    /// A table is hexagonal if it ignores NE and SW, unless it ignores all four corners as von Neumann rules do.
-    fn of_table(table: &BinaryRule) -> Self {
-        let is_hexagonal = table.reads_only(Neighbours::HEXAGONAL) && !table.reads_only(Neighbours::VON_NEUMANN);
+    /// A rule's tables are hexagonal if they ignore NE and SW, unless they ignore all four corners as von Neumann rules
+    /// do, or are Wolfram's rules.
+    fn of_tables(tables: &[BinaryRule]) -> Self {
+        let needs_hexagons =
+            |table: &BinaryRule| !table.reads_only(Neighbours::VON_NEUMANN) && table.wolfram_number().is_none();
+        let is_hexagonal =
+            tables.iter().all(|table| table.reads_only(Neighbours::HEXAGONAL)) && tables.iter().any(needs_hexagons);
         if is_hexagonal { Self::Hexagonal } else { Self::Square }
     }
 

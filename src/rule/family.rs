@@ -18,8 +18,20 @@ pub(crate) enum Family {
     Extended { base: BinaryRule, neighbours: Neighbours, suffix: Suffix },
     /// A Larger than Life or HROT (higher-range outer-totalistic) rule.
     Range(RangeRule),
-    /// A rule file, or one of von Neumann's rules.
+    /// A rule file, one of von Neumann's rules, or a Wolfram rule with an odd number.
     Tree(TreeRule),
+    /// Two rules of one family that take turns, of which the first steps from even generations.
+    Alternating([&'static Family; 2]),
+}
+
+impl Family {
+    /// The two-state table that a rule is built on, or `None` if it has no single one.
+    pub(super) fn base(&self) -> Option<BinaryRule> {
+        match *self {
+            Self::Binary(base) | Self::Generations { base, .. } | Self::Extended { base, .. } => Some(base),
+            Self::Range(_) | Self::Tree(_) | Self::Alternating(_) => None,
+        }
+    }
 }
 
 /// The word that ends the name of a [`Family::Extended`] rule, as in `LifeHistory`.

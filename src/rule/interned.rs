@@ -25,6 +25,8 @@ pub struct Rule(&'static Definition);
 struct Definition {
     family: &'static Family,
     capabilities: Capabilities,
+    /// The two rules of an alternating pair.
+    halves: Option<[Rule; 2]>,
 }
 
 impl Rule {
@@ -41,7 +43,8 @@ impl Rule {
             return rule;
         }
         let family = &*Box::leak(Box::new(family));
-        let definition = Definition { family, capabilities: Capabilities::of(family) };
+        let halves = if let Family::Alternating(halves) = family { Some(halves.map(|half| known[half])) } else { None };
+        let definition = Definition { family, capabilities: Capabilities::of(family), halves };
         *known.entry(family).or_insert(Self(Box::leak(Box::new(definition))))
     }
 
@@ -52,6 +55,8 @@ impl Rule {
             let name = suffix.name();
             return Err(Error::unsupported(format!("{name} allows B0 only if a cell with every neighbour survives")));
         }
+        // A marked cell affects all six cells that touch it, even if only three count as live neighbours.
+        let neighbours = if neighbours == Neighbours::TRIPOD { Neighbours::HEXAGONAL } else { neighbours };
         Ok(Self::new(Family::Extended { base, neighbours, suffix }))
     }
 
@@ -65,9 +70,19 @@ impl Rule {
         &self.0.capabilities
     }
 
-    /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
+    /// Whether even and odd generations are stepped differently, as they are under a pair of rules and most B0 rules.
     pub(crate) fn alternates(&self) -> bool {
         self.capabilities().alternates
+    }
+
+    /// Whether the rule is two rules that take turns, such as `B3/S23|B36/S125`.
+    pub(crate) fn is_pair(&self) -> bool {
+        self.0.halves.is_some()
+    }
+
+    /// The rules of a pair that step from even and from odd generations. Any other rule is both of its own halves.
+    pub(crate) fn halves(&self) -> [Self; 2] {
+        self.0.halves.unwrap_or([*self; 2])
     }
 
     /// The single table with which engines step a plain two-state rule. Under B0 it acts on the cells' difference from
@@ -75,7 +90,11 @@ impl Rule {
     pub(crate) fn binary(&self) -> Option<BinaryRule> {
         match self.family() {
             Family::Binary(rule) => (!self.alternates()).then(|| rule.stored()[0]),
-            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) | Family::Tree(_) => None,
+            Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Alternating(_) => None,
         }
     }
 
@@ -85,13 +104,14 @@ impl Rule {
         match self.family() {
             Family::Binary(table) => Some(*table),
             Family::Tree(rule) => (self.states() == 2).then_some(rule.two_state_table),
-            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) => None,
+            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) | Family::Alternating(_) => None,
         }
     }
 
     pub(crate) fn suffix(&self) -> Option<Suffix> {
         match self.family() {
             Family::Extended { suffix, .. } => Some(*suffix),
+            Family::Alternating(_) => self.halves()[0].suffix(),
             Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => None,
         }
     }
@@ -100,6 +120,9 @@ impl Rule {
     pub(crate) fn without_suffix(&self) -> Self {
         match self.family() {
             Family::Extended { base, .. } => Self::new(Family::Binary(*base)),
+            Family::Alternating(_) => {
+                Self::new(Family::Alternating(self.halves().map(|half| half.without_suffix().family())))
+            }
             Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => *self,
         }
     }
@@ -109,17 +132,26 @@ impl Rule {
     pub(crate) fn with_suffix(&self, suffix: Suffix) -> Result<Self> {
         match *self.family() {
             Family::Extended { base, neighbours, .. } => Self::extended(base, neighbours, suffix),
-            Family::Binary(base) => {
-                let is_counted = |&neighbours: &Neighbours| base.counts_of(neighbours).is_some();
-                let is_read = |&neighbours: &Neighbours| base.reads_only(neighbours);
-                let neighbours =
-                    Neighbours::ALL.into_iter().find(is_counted).or(Some(Neighbours::HEXAGONAL).filter(is_read));
-                Self::extended(base, neighbours.unwrap_or(Neighbours::MOORE), suffix)
+            Family::Binary(base) => Self::extended(base, self.implied_neighbours(&[base]), suffix),
+            Family::Alternating([&Family::Binary(even), &Family::Binary(odd)]) => {
+                let neighbours = self.implied_neighbours(&[even, odd]);
+                Self::alternating(Self::extended(even, neighbours, suffix)?, Self::extended(odd, neighbours, suffix)?)
+            }
+            Family::Alternating(_) => {
+                let [even, odd] = self.halves();
+                Self::alternating(even.with_suffix(suffix)?, odd.with_suffix(suffix)?)
             }
             Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => {
                 Err(Error::unsupported(format!("only a two-state rule of range 1 has a {} form", suffix.name())))
             }
         }
+    }
+
+    /// The cells that count as adjacent when a suffix is added to this rule, whose two-state tables are `bases`.
+    fn implied_neighbours(&self, bases: &[BinaryRule]) -> Neighbours {
+        let is_counted = |&neighbours: &Neighbours| bases.iter().all(|base| base.counts_of(neighbours).is_some());
+        let otherwise = if self.is_hexagonal() { Neighbours::HEXAGONAL } else { Neighbours::MOORE };
+        Neighbours::IN_GOLLY.into_iter().find(is_counted).unwrap_or(otherwise)
     }
 
     /// The furthest that a cell's influence travels along either axis in one generation.
@@ -157,7 +189,11 @@ impl Rule {
     pub(super) fn tree_rule(&self) -> Option<&'static TreeRule> {
         match self.family() {
             Family::Tree(rule) => Some(rule),
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) => None,
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Range(_)
+            | Family::Alternating(_) => None,
         }
     }
 }

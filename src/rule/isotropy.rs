@@ -41,7 +41,9 @@ impl Rule {
         let reach = i64::from(self.reach());
         let square = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y]));
         let is_read = |offset: &[i64; 2]| match bit_of(*offset).filter(|_| self.weight(*offset).is_none()) {
-            Some(bit) => (0..512).any(|cells| self.lives(cells) != self.lives(cells ^ bit)),
+            Some(bit) => {
+                self.halves().iter().any(|half| (0..512).any(|cells| half.lives(cells) != half.lives(cells ^ bit)))
+            }
             None => self.weight(*offset) != Some(0),
         };
         Some(square.filter(|&offset| offset != [0, 0]).filter(is_read).collect())
@@ -65,6 +67,7 @@ impl Rule {
             Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => {
                 self.table_is_unchanged_by(orientation, offsets)
             }
+            Family::Alternating(_) => self.halves().iter().all(|half| half.is_unchanged_by(orientation, offsets)),
         }
     }
 
@@ -81,6 +84,7 @@ impl Rule {
     fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
         match self.family() {
             Family::Range(range) => Some(range.weight(x as i32, y as i32, false)),
+            Family::Alternating(_) => self.halves()[0].weight([x, y]),
             Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => None,
         }
     }
@@ -93,7 +97,7 @@ impl Rule {
                 base.lives(cells)
             }
             Family::Tree(rule) => rule.two_state_table.lives(cells),
-            Family::Range(_) => false,
+            Family::Range(_) | Family::Alternating(_) => false,
         }
     }
 }
@@ -114,6 +118,10 @@ fn a_rule_has_the_neighbours_and_orientations_of_its_lattice() {
         ("R2,C2,S3-5,B4,NH", Some((18, 12))),
         ("W30", Some((3, 1))),
         ("W90", Some((2, 2))),
+        ("B2/S3HT", Some((3, 6))),
+        ("B2/S013V|B3/S23", Some((8, 8))),
+        ("B/S|B2/S34H", Some((6, 12))),
+        ("W90|W30", Some((3, 1))),
         ("345/2/4", None),
     ] {
         assert_eq!(counts(rule), expected, "{rule}");

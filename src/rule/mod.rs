@@ -3,6 +3,7 @@
 //! A [`Rule`] refers to an interned [`Family`], which is its definition. The rest of the program learns what a rule can
 //! do from the record in `capabilities.rs`, so only this folder and the constructors of kernels match on the family.
 
+mod alternating;
 mod binary;
 mod binary_notation;
 mod capabilities;
@@ -26,6 +27,7 @@ mod states;
 mod tests;
 mod tree_rule;
 mod von_neumann;
+mod wolfram;
 
 pub(crate) use self::binary::{BinaryRule, NeighbourCounts, Neighbours};
 pub(crate) use self::capabilities::KernelKind;

@@ -8,12 +8,13 @@ use std::str::FromStr;
 
 use super::binary::{BinaryRule, Neighbours};
 use super::binary_notation::{
-    SpeltRule, map_digits, parse_birth_survival, parse_map, parse_plain_map, spell_map, spell_sides,
+    SpeltRule, common_neighbours, map_digits, parse_birth_survival, parse_map, parse_plain_map, spell_map, spell_sides,
+    split_neighbours,
 };
 use super::family::{Family, Suffix};
 use super::interned::Rule;
 use super::range::RangeRule;
-use super::{names, von_neumann};
+use super::{names, von_neumann, wolfram};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{RULE_CHARACTERS, STATES};
 use crate::memory::Budget;
@@ -59,6 +60,9 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// Reads a rule string from which whitespace has been removed.
 fn parse(text: &str) -> Result<Rule> {
+    if let Some((even, odd)) = text.split_once('|') {
+        return parse_pair(even, odd);
+    }
     let lower = text.to_ascii_lowercase();
     if let Some(notation) = unsupported_notation(&lower) {
         return Err(Error::unsupported(format!("{notation} rules are not supported")));
@@ -75,9 +79,7 @@ fn parse(text: &str) -> Result<Rule> {
         return RangeRule::parse(&lower).map(|range| Rule::new(Family::Range(range)));
     }
     if let Some(digits) = lower.strip_prefix('w').filter(|digits| is_number(digits)) {
-        let number = digits.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
-        let number = number.ok_or_else(|| Error::invalid("a one-dimensional rule has an even number from 0 to 254"))?;
-        return Ok(Rule::new(Family::Binary(BinaryRule::wolfram(number))));
+        return Rule::wolfram(wolfram::parse_number(digits)?);
     }
     let Some((base, states)) = split_generations(text) else {
         let rule = map_digits(text).map_or_else(|| parse_binary(text).map(|(rule, _)| rule), parse_plain_map)?;
@@ -91,12 +93,36 @@ fn parse(text: &str) -> Result<Rule> {
     }
 }
 
-/// Reads a two-state rule from a MAP string, a name, or births and survivals.
+/// Reads the halves of an alternating rule. A suffix such as `History` on either half applies to both.
+fn parse_pair(even: &str, odd: &str) -> Result<Rule> {
+    if odd.contains('|') {
+        return Err(Error::unsupported("only two rules can alternate"));
+    }
+    if even.is_empty() || odd.is_empty() {
+        return Err(Error::invalid("expected a rule on each side of |, as in B3/S23|B36/S125"));
+    }
+    let suffix_of = |half: &str| {
+        let ends_with = |suffix: &&str| half.to_ascii_lowercase().ends_with(&suffix.to_ascii_lowercase());
+        Suffix::ALL.map(Suffix::name).into_iter().find(ends_with)
+    };
+    let half = |own: &str, other: &str| {
+        let text = format!("{own}{}", suffix_of(other).filter(|_| suffix_of(own).is_none()).unwrap_or_default());
+        parse(&text).or_else(|error| Rule::built_in(&text).ok_or_else(|| error.at(quoted(own))))
+    };
+    Rule::alternating(half(even, odd)?, half(odd, even)?)
+}
+
+/// Reads a two-state rule from a MAP string, a Wolfram number, a name, or births and survivals.
 fn parse_binary(text: &str) -> Result<SpeltRule> {
     if let Some(digits) = map_digits(text) {
         return parse_map(digits);
     }
     let lower = text.to_ascii_lowercase();
+    if let Some(digits) = lower.strip_prefix('w').filter(|digits| is_number(digits)) {
+        let table = wolfram::table_of(wolfram::parse_number(digits)?);
+        let three_states = || Error::unsupported("an odd Wolfram rule below 128 has three states, and takes no suffix");
+        return Ok((table.ok_or_else(three_states)?, Neighbours::MOORE));
+    }
     match (names::look_up(names::TWO_STATE, text), lower.strip_prefix("life")) {
         (Some(notation), _) => parse_birth_survival(&notation.to_ascii_lowercase()),
         (_, Some(neighbours @ ("h" | "v"))) => parse_birth_survival(&format!("b3/s23{neighbours}")),
@@ -123,10 +149,7 @@ fn split_generations(text: &str) -> Option<(String, String)> {
     if let Some((states, base)) = text.strip_prefix('g').and_then(|rest| rest.split_once('b')) {
         return is_number(states).then(|| (format!("b{base}"), states.trim_end_matches('/').into()));
     }
-    let neighbours =
-        [Neighbours::HEXAGONAL, Neighbours::VON_NEUMANN].map(|neighbours| neighbours.suffix.to_ascii_lowercase());
-    let neighbours = neighbours.into_iter().find(|suffix| text.ends_with(suffix)).unwrap_or_default();
-    let rest = &text[..text.len() - neighbours.len()];
+    let (rest, neighbours) = text.split_at(split_neighbours(&text).0.len());
     let (base, states) = match rest.matches(['/', '_']).count() {
         2 => rest.rsplit_once(['/', '_']).map(|(base, states)| (base, states.trim_start_matches(['c', 'g'])))?,
         _ => rest.split_once('g').filter(|(base, _)| base.starts_with('b') && !is_name(base))?,
@@ -143,17 +166,15 @@ fn unsupported_notation(text: &str) -> Option<&'static str> {
         .filter_map(|prefix| text.strip_prefix(prefix))
         .any(|blocks| blocks.starts_with(|c: char| c.is_ascii_digit()) && blocks.contains([',', ';']));
     match () {
-        () if text.contains('|') => Some("alternating"),
         () if is_margolus => Some("Margolus"),
         () if is_counts && is_triangular && !RangeRule::is_notation(text) => Some("triangular"),
-        () if is_counts && text.ends_with("ht") => Some("hexagonal tripod"),
         () => None,
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spelt(true))
+        f.write_str(&self.spelt(self.simplest_neighbours()))
     }
 }
 
@@ -164,41 +185,79 @@ impl fmt::Debug for Rule {
 }
 
 impl Rule {
-    /// The rule string to write in a file. Golly refuses hexagonal letters, so a rule that needs them becomes a MAP
-    /// string.
+    /// The rule string to write in a file. Golly refuses hexagonal letters and tripods, so a rule that needs them becomes
+    /// a MAP string.
     pub(crate) fn spelt_for_golly(&self) -> String {
-        self.spelt(false)
+        let is_known = |&neighbours: &Neighbours| match neighbours {
+            Neighbours::HEXAGONAL => self.base().is_some_and(|base| base.counts_of(neighbours).is_some()),
+            _ => neighbours != Neighbours::TRIPOD,
+        };
+        match self.family() {
+            _ if self.is_pair() => self.to_string(),
+            Family::Extended { base, neighbours, suffix } if base.wolfram_number().is_some() => {
+                spell_table(base, self.simplest_neighbours(), *neighbours, false) + suffix.name()
+            }
+            _ => self.spelt(self.simplest_neighbours().filter(is_known)),
+        }
     }
 
-    fn spelt(&self, allows_hexagonal_letters: bool) -> String {
-        // A neighbourhood in which counts alone express the rule is preferred to one that needs letters.
-        let sides = |rule: &BinaryRule, choices: &[Neighbours]| {
-            let counted = choices.iter().filter(|&&neighbours| rule.counts_of(neighbours).is_some());
-            let lettered = choices.iter().filter(|&&choice| allows_hexagonal_letters || choice == Neighbours::MOORE);
-            counted.chain(lettered).find_map(|&neighbours| Some((spell_sides(rule, neighbours)?, neighbours.suffix)))
+    /// The neighbourhood in which births and survivals express the rule most simply, or `None` if none does. Both halves
+    /// of a pair get the same one, because LifeViewer refuses them otherwise.
+    fn simplest_neighbours(&self) -> Option<Neighbours> {
+        let choices = match self.halves()[0].family() {
+            Family::Extended { neighbours: Neighbours::HEXAGONAL, .. } => &[Neighbours::HEXAGONAL, Neighbours::TRIPOD],
+            Family::Extended { neighbours, .. } => std::slice::from_ref(neighbours),
+            _ => &Neighbours::ALL,
         };
-        let birth_survival = |([birth, survival], suffix): ([String; 2], &str)| format!("B{birth}/S{survival}{suffix}");
+        common_neighbours(&[self.halves()[0].base()?, self.halves()[1].base()?], choices)
+    }
+
+    /// Writes the rule, with its births and survivals in the neighbourhood `spelt_in` if there is one.
+    fn spelt(&self, spelt_in: Option<Neighbours>) -> String {
         match self.family() {
-            Family::Binary(rule) => {
-                let wolfram = || (0..=u8::MAX).step_by(2).find(|&number| BinaryRule::wolfram(number) == *rule);
-                let named =
-                    sides(rule, &Neighbours::ALL).map(birth_survival).or_else(|| Some(format!("W{}", wolfram()?)));
-                named.unwrap_or_else(|| spell_map(rule, Neighbours::MOORE))
+            Family::Binary(table) => spell_table(table, spelt_in, Neighbours::MOORE, true),
+            Family::Generations { base, states } => {
+                match spelt_in.and_then(|neighbours| Some((spell_sides(base, neighbours)?, neighbours.suffix))) {
+                    Some(([birth, survival], suffix)) => format!("{survival}/{birth}/{states}{suffix}"),
+                    None => format!("{}/{states}", spell_map(base, Neighbours::MOORE)),
+                }
             }
-            Family::Generations { base, states } => match sides(base, &Neighbours::ALL) {
-                Some(([birth, survival], suffix)) => format!("{survival}/{birth}/{states}{suffix}"),
-                None => format!("{}/{states}", spell_map(base, Neighbours::MOORE)),
-            },
             Family::Extended { base, suffix: suffix @ (Suffix::History | Suffix::Super), .. }
                 if *base == BinaryRule::default() =>
             {
                 format!("Life{}", suffix.name())
             }
             Family::Extended { base, neighbours, suffix } => {
-                sides(base, &[*neighbours]).map_or_else(|| spell_map(base, *neighbours), birth_survival) + suffix.name()
+                spell_table(base, spelt_in, *neighbours, *neighbours == Neighbours::MOORE) + suffix.name()
             }
             Family::Range(range) => range.to_string(),
             Family::Tree(rule) => rule.name.clone(),
+            Family::Alternating([Family::Range(even), Family::Range(odd)]) => {
+                // LifeViewer refuses a pair that mixes the notations of Larger than Life and HROT.
+                let spelt = format!("{even}|{odd}");
+                if spelt.matches(",M1,").count() == 1 { format!("{even:#}|{odd:#}") } else { spelt }
+            }
+            Family::Alternating(_) => {
+                let suffix = self.suffix().map_or("", Suffix::name);
+                let [even, odd] = self.halves().map(|half| match half.family() {
+                    Family::Extended { base, neighbours, .. } => {
+                        spell_table(base, spelt_in, *neighbours, *neighbours == Neighbours::MOORE)
+                    }
+                    _ => half.spelt(spelt_in),
+                });
+                format!("{even}|{odd}{suffix}")
+            }
         }
+    }
+}
+
+/// Writes a two-state table as births and survivals in the neighbourhood `spelt_in`. If there is none, it is written as
+/// a Wolfram number if that is possible and allowed, and otherwise as a MAP string of the neighbourhood `mapped`.
+fn spell_table(table: &BinaryRule, spelt_in: Option<Neighbours>, mapped: Neighbours, allows_wolfram: bool) -> String {
+    let sides = spelt_in.and_then(|neighbours| Some((spell_sides(table, neighbours)?, neighbours.suffix)));
+    match (sides, table.wolfram_number().filter(|_| allows_wolfram)) {
+        (Some(([birth, survival], suffix)), _) => format!("B{birth}/S{survival}{suffix}"),
+        (None, Some(number)) => format!("W{number}"),
+        (None, None) => spell_map(table, mapped),
     }
 }

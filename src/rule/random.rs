@@ -13,7 +13,7 @@ impl Rule {
     /// than Life rule or a rule table. The result has no B0 or B1, which fill any space, and has B2 or B3, without
     /// which nothing can travel.
     pub(crate) fn at_random(self, rng: &mut Rng) -> Result<Self> {
-        let rule = if self.base().is_some() { self } else { Self::default() };
+        let rule = Some(self.halves()[0]).filter(|half| half.base().is_some()).unwrap_or_default();
         let neighbours = neighbours_of(&rule.base().unwrap_or_default());
         let some_counts = |rng: &mut Rng| rng.u16(..) & (rng.u16(..) | rng.u16(..));
         let first_birth = if neighbours == Neighbours::MOORE && rule.states() == 2 { 3 } else { rng.u32(2..=3) };
@@ -24,6 +24,11 @@ impl Rule {
     /// Makes a rule that differs from this one in a single random birth or survival condition. A condition is a count
     /// of neighbours such as `B3`, or one lettered arrangement such as `B3a` if the rule tells arrangements apart.
     pub(crate) fn mutated(self, rng: &mut Rng) -> Result<Self> {
+        if self.is_pair() {
+            let (mut halves, changed) = (self.halves(), rng.usize(..2));
+            halves[changed] = halves[changed].mutated(rng)?;
+            return Self::alternating(halves[0], halves[1]);
+        }
         let base =
             self.base().ok_or_else(|| Error::unsupported("only a B/S rule of range 1 can be changed slightly"))?;
         let neighbours = neighbours_of(&base);
@@ -45,12 +50,9 @@ impl Rule {
         self.with_base(BinaryRule::from_fn(|cells| base.lives(cells) != (condition(cells) == changed)))
     }
 
-    /// The two-state table that the rule is built on, or `None` for a Larger than Life rule or a rule table.
-    fn base(self) -> Option<BinaryRule> {
-        match *self.family() {
-            Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => Some(base),
-            Family::Range(_) | Family::Tree(_) => None,
-        }
+    /// The two-state table that the rule is built on, or `None` if it has no single one.
+    pub(super) fn base(self) -> Option<BinaryRule> {
+        self.family().base()
     }
 
     /// Returns this rule with its two-state table replaced by `base`. A Generations rule keeps its number of states,
@@ -59,7 +61,9 @@ impl Rule {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),
             Family::Extended { neighbours, suffix, .. } => Self::extended(base, neighbours, suffix),
-            Family::Binary(_) | Family::Range(_) | Family::Tree(_) => Ok(Self::new(Family::Binary(base))),
+            Family::Binary(_) | Family::Range(_) | Family::Tree(_) | Family::Alternating(_) => {
+                Ok(Self::new(Family::Binary(base)))
+            }
         }
     }
 }
@@ -67,13 +71,15 @@ impl Rule {
 /// The smallest neighbourhood that holds every cell that a rule reads. A rule that reads no neighbour gets all eight.
 fn neighbours_of(rule: &BinaryRule) -> Neighbours {
     let is_enough = |&neighbours: &Neighbours| rule.counts().is_none() && rule.reads_only(neighbours);
-    [Neighbours::VON_NEUMANN, Neighbours::HEXAGONAL].into_iter().find(is_enough).unwrap_or(Neighbours::MOORE)
+    let is_tripod = |&neighbours: &Neighbours| is_enough(&neighbours) && rule.counts_of(neighbours).is_some();
+    let others = || [Neighbours::VON_NEUMANN, Neighbours::HEXAGONAL].into_iter().find(is_enough);
+    Some(Neighbours::TRIPOD).filter(is_tripod).or_else(others).unwrap_or(Neighbours::MOORE)
 }
 
 #[test]
 fn explored_rules_keep_their_family_and_can_be_saved() {
     let mut rng = Rng::with_seed(1);
-    for text in ["B3/S23", "B2-a/S12", "B2/S34H", "B2o/S2m34H", "B2/S013V", "345/2/4", "LifeHistory"] {
+    for text in ["B3/S23", "B2-a/S12", "B2/S34H", "B2o/S2m34H", "B2/S013V", "B2/S3HT", "345/2/4", "LifeHistory"] {
         let rule: Rule = text.parse().unwrap();
         for _ in 0..30 {
             let [random, mutated] = [rule.at_random(&mut rng), rule.mutated(&mut rng)].map(Result::unwrap);

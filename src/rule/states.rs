@@ -48,6 +48,7 @@ impl Rule {
         match self.family() {
             Family::Extended { suffix: Suffix::History | Suffix::Super, .. } => state % 2 == 1,
             Family::Tree(_) => state > 0,
+            Family::Alternating(_) => self.halves()[0].is_live(state),
             Family::Extended { suffix: Suffix::Investigator, .. }
             | Family::Binary(_)
             | Family::Generations { .. }
@@ -60,6 +61,7 @@ impl Rule {
         match self.family() {
             Family::Binary(_) | Family::Generations { .. } | Family::Range(_) => self.states() > 2,
             Family::Extended { .. } | Family::Tree(_) => false,
+            Family::Alternating(_) => self.halves()[0].has_dying_states(),
         }
     }
 
@@ -100,6 +102,7 @@ impl Rule {
             Family::Extended { suffix: Suffix::Super, .. } => SUPER.into(),
             Family::Extended { suffix: Suffix::Investigator, .. } => INVESTIGATOR.into(),
             Family::Tree(rule) => rule.display.colours.clone(),
+            Family::Alternating(_) => self.halves()[0].colours().unwrap_or_default(),
         })
     }
 
@@ -121,6 +124,7 @@ impl Rule {
             "blinks, on for live cells",
         ];
         let named = match self.family() {
+            Family::Alternating(_) => Some(self.halves()[0].state_name(state)),
             Family::Tree(rule) => {
                 rule.display.names.iter().find(|(named, _)| *named == state).map(|(_, name)| name.to_string())
             }

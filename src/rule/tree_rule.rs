@@ -1,4 +1,4 @@
-//! A rule that is a decision tree: a rule file, or one of von Neumann's.
+//! A rule that is a decision tree: a rule file, one of von Neumann's, or a Wolfram rule with an odd number.
 //!
 //! A `Rule` is `Copy`, so nothing tells when the last copy has gone, and its definition is never freed. The definition
 //! therefore keeps only what is small. A large tree belongs to the engines that run it, and is freed with the last of
@@ -37,7 +37,7 @@ pub(crate) struct TreeRule {
     /// whether the centre's next state is other than 0.
     pub(super) two_state_table: BinaryRule,
     pub(super) display: StateDisplay,
-    /// The rule's file. Von Neumann's rules have none, because Golly has them built in.
+    /// The rule's file. Von Neumann's and Wolfram's rules have none, because their names define them.
     file: Option<RuleFile>,
     /// A strong reference that keeps the tree alive, if the tree is small or has no file to be compiled from again.
     _kept: Option<Arc<DecisionTree>>,
@@ -133,6 +133,10 @@ impl TreeRule {
 
     pub(super) fn has_file(&self) -> bool {
         self.file.is_some()
+    }
+
+    pub(super) fn is_wolfram(&self) -> bool {
+        !self.has_file() && self.name.starts_with('W')
     }
 
     pub(super) fn file_text(&self) -> Option<String> {

@@ -141,7 +141,7 @@ impl World {
     }
 
     /// Returns the world with another generation counter. Under most B0 rules, the counter's parity says whether the
-    /// background is live or dead.
+    /// background is live or dead. Under an alternating rule, it says which half makes the next step.
     ///
     /// ```
     /// let world = lifescope::World::default().with_generation(30u32.into());
@@ -272,7 +272,8 @@ impl World {
     }
 
     /// Whether two worlds have the same rule and topology, and the same states and obstacles in the same places. The
-    /// generation is ignored, except that its parity must match under a B0 rule whose background flashes.
+    /// generation is ignored, except that its parity must match under an alternating rule, or a B0 rule whose
+    /// background flashes.
     ///
     /// ```
     /// let blinker = lifescope::World::default().with_cells([(0, 0), (1, 0), (2, 0)])?;

@@ -114,7 +114,7 @@ fn generations(title: &'static str, verb: &'static str, target: fn(BigUint) -> S
 
 /// Asks for a new number for the generation in `frame`. As in Golly, a number with a sign counts from the present one.
 pub(super) fn set_generation(frame: &Frame) -> Dialog {
-    let (present, alternates) = (frame.generation.clone(), frame.config.spec.rule.alternates());
+    let (present, rule) = (frame.generation.clone(), frame.config.spec.rule);
     let hint = "Such as 0 or 1e6, or +100 or -100 to count from this one";
     let wording = PromptWording { title: "Set this generation to which number?", verb: "Set", hint };
     Dialog::Prompt(Prompt::new(wording, [("Generation", "0".into())], move |[text]| {
@@ -124,7 +124,10 @@ pub(super) fn set_generation(frame: &Frame) -> Dialog {
             false => parse_count(text)?,
         };
         let [from, to] = [&present, &generation].map(|number| abridged(number.clone()));
-        let summary = match alternates && generation.bit(0) != present.bit(0) {
+        let summary = match rule.alternates() && generation.bit(0) != present.bit(0) {
+            true if rule.is_pair() => {
+                format!("{from} becomes {to}. That changes which rule comes next, so the cells will run differently")
+            }
             true => {
                 format!("{from} becomes {to}. Under B0 that flips the background, so the cells will run differently")
             }

@@ -31,11 +31,13 @@ const fn slow(sample: FamilySample) -> FamilySample {
 #[cfg(feature = "gpu")]
 pub(super) const LIFE: FamilySample = on_torus("Life", "B3/S23");
 
-pub(super) const SAMPLES: [FamilySample; 12] = [
+pub(super) const SAMPLES: [FamilySample; 14] = [
     on_torus("B/S", "B36/S23"),
     on_torus("isotropic", "B3/S2-i34q"),
     on_torus("hexagonal", "B2/S34H"),
     on_torus("B0", "B013/S2"),
+    on_torus("alternating", "B3/S23|B36/S125"),
+    on_torus("odd Wolfram", "W105"),
     on_torus("Generations", "345/2/4"),
     on_torus("History", "LifeHistory"),
     slow(on_torus("Super", "LifeSuper")),

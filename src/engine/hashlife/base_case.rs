@@ -47,7 +47,7 @@ impl BaseCase {
     pub(super) fn new(rule: Rule, level: Level) -> Self {
         match rule.family() {
             Family::Tree(definition) => Self::Lookups(definition.tree()),
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => {
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Alternating(_) => {
                 Self::Sweeps(Sweeper::of(rule, level).expect("these families are logic"))
             }
             Family::Range(_) => unreachable!("a long range is never planned for hashlife"),

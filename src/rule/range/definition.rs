@@ -21,6 +21,8 @@ pub(crate) struct RangeRule {
     pub(super) birth: Counts,
     /// The counts at which a live cell survives. They leave out the cell itself, unless the shape gives it a weight.
     pub(super) survival: Counts,
+    /// The counts for birth and for survival in steps from odd generations, if this stands for an alternating pair.
+    pub(super) odd_counts: Option<[Counts; 2]>,
 }
 
 impl RangeRule {
@@ -54,6 +56,9 @@ impl RangeRule {
     /// from the background; see [`BinaryRule::stored`](crate::rule::BinaryRule::stored). `is_odd` says whether the
     /// generation that is stepped from is odd.
     pub(crate) fn live_counts(&self, is_odd: bool) -> [Counts; 2] {
+        if let Some(counts) = self.odd_counts.as_ref().filter(|_| is_odd) {
+            return counts.clone();
+        }
         let (plain, total) = ([self.birth.clone(), self.survival.clone()], self.sums[0] + self.sums[1]);
         if self.state_weights.is_some() || !includes(&self.birth, 0) {
             return plain;
@@ -74,6 +79,22 @@ impl RangeRule {
     pub(in crate::rule) fn fills_empty_space(&self) -> bool {
         let count = |weights: &Vec<u8>| i32::from(weights[0]) * (self.sums[0] + self.sums[1]);
         self.state_weights.as_ref().is_some_and(|weights| includes(&self.birth, count(weights)))
+    }
+
+    /// Whether a cell is born in empty space.
+    pub(in crate::rule) fn has_b0(&self) -> bool {
+        self.fills_empty_space() || (self.state_weights.is_none() && includes(&self.birth, 0))
+    }
+
+    /// Whether two rules give every cell the same count.
+    pub(in crate::rule) fn counts_as(&self, other: &Self) -> bool {
+        (self.range, &self.shape, &self.state_weights) == (other.range, &other.shape, &other.state_weights)
+    }
+
+    /// Returns the definition with which kernels step this rule from even generations and `odd` from odd ones. The two
+    /// must give cells the same counts, and neither may have B0.
+    pub(in crate::rule) fn alternating_with(&self, odd: &Self) -> Self {
+        Self { odd_counts: Some(odd.live_counts(false)), ..self.clone() }
     }
 
     /// The possible counts that are not in `counts`.

@@ -53,7 +53,7 @@ impl RangeRule {
         });
         let centre = i32::from(fields.counts_centre && !shape.is_weighted());
         let (state_weights, birth, survival) = (state_weights.transpose()?, Vec::new(), Vec::new());
-        let mut rule = Self { range, states, shape, state_weights, sums: [0; 2], birth, survival };
+        let mut rule = Self { range, states, shape, state_weights, sums: [0; 2], birth, survival, odd_counts: None };
         let reach = rule.reach() as i32;
         for (dx, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy))) {
             let weight = rule.weight(dx, dy, false);
@@ -168,6 +168,7 @@ fn catagolue(text: &str) -> Result<RangeFields<'_>> {
     Ok(RangeFields { range, states, counts_centre, birth, survival, ..RangeFields::default() })
 }
 
+/// The alternate form, `{:#}`, is always in HROT's notation.
 impl fmt::Display for RangeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "R{},C{}", self.range, if self.states > 2 { self.states } else { 0 })?;
@@ -176,6 +177,7 @@ impl fmt::Display for RangeRule {
         // version of Golly reads it. It is avoided under B0, where Golly misreads it.
         if let ([birth], [survival], "M" | "N" | "C") = (&self.birth[..], &self.survival[..], shape.as_str())
             && *birth.start() > 0
+            && !f.alternate()
         {
             let (start, end) = (survival.start() + 1, survival.end() + 1);
             return write!(f, ",M1,S{start}..{end},B{}..{},N{shape}", birth.start(), birth.end());
