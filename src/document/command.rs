@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::schedule::RunSchedule;
 use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
 use super::speed::Speed;
 use super::status::{ExpectedEffect, WorldConfig};
@@ -21,6 +22,10 @@ pub(crate) enum Command {
     Hyperspeed(bool),
     /// Sets whether a run is to stop once the world only repeats itself.
     StopWhenSettled(bool),
+    /// Sets the generation at which a run goes back to its start and runs on. `None` ends the loop.
+    LoopAt(Option<BigUint>),
+    /// Sets where a run stops, pauses and changes its speed. The speeds are followed until the user chooses one.
+    Schedule(RunSchedule),
     /// Sets whether a run is held back before its next tick, so that another world can catch up.
     Hold(bool),
     /// Edits the cells. The number names a gesture, such as one drag, and edits of the same gesture are undone

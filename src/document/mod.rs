@@ -15,6 +15,7 @@ mod other_runs;
 mod pace;
 mod presenter;
 mod replay;
+mod schedule;
 mod seek;
 mod snapshot;
 mod speed;
@@ -25,6 +26,7 @@ mod tests;
 mod timeline;
 
 pub(crate) use self::command::{Command, SeekTarget};
+pub(crate) use self::schedule::{RunCue, RunSchedule};
 pub(crate) use self::snapshot::{PendingSnapshot, Snapshot, SnapshotScope};
 pub(crate) use self::speed::Speed;
 pub(crate) use self::state::{Document, NextPoll};

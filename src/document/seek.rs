@@ -32,6 +32,8 @@ pub(super) struct ActiveSeek {
     pub(super) estimator: TimeLeft,
     /// Whether the seek ends with `PlaybackEvent::Arrived`.
     pub(super) announces_arrival: bool,
+    /// Whether the seek takes a looping run back to its start.
+    pub(super) is_loop: bool,
     /// Whether the seek is a rewind that only restores the generation that was lost with a graphics device.
     pub(super) is_recovery: bool,
     /// The forward seek that the loss of a graphics device interrupted. It goes on once this recovery has arrived.

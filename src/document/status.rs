@@ -6,6 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::pace::Rate;
+use super::schedule::Dwell;
 use super::speed::Speed;
 use crate::analysis::{Activity, Series};
 use crate::cells::Planes;
@@ -83,6 +84,11 @@ pub(crate) struct Status {
     pub(crate) seek: Option<SeekProgress>,
     pub(crate) speed: Speed,
     pub(crate) is_hyper: bool,
+    /// The generation at which a run goes back to its start, if it loops.
+    pub(crate) loop_at: Option<BigUint>,
+    /// The number of times that a run has looped.
+    pub(crate) laps: u64,
+    pub(crate) dwell: Dwell,
     /// The speed that was measured over the last moments of stepping.
     pub(crate) rate: Option<Rate>,
     pub(crate) span: TimeSpan,
@@ -153,6 +159,8 @@ pub(crate) enum PlaybackEvent {
     StatesLost(String),
     /// A run has stopped at this generation, as it was asked to once all had settled.
     Settled(BigUint),
+    /// A run has stopped at this generation, as its schedule asks.
+    ReachedStop(BigUint),
     /// `auto` has taken the place of this engine, which was chosen but cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
     /// The graphics device was lost and the world goes on, as the message explains.

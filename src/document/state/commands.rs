@@ -56,11 +56,16 @@ impl Document {
         if command.changes_cells() || matches!(command, Command::Stop | Command::FreeSpareMemory) {
             self.backfill.suspend();
         }
+        if matches!(command, Command::SetSpeed(_) | Command::Faster | Command::Slower) {
+            self.drop_scheduled_speeds();
+        }
         match *command {
             Command::Run if self.is_running => {}
             Command::Run => {
-                (self.is_running, self.ran_from_settled) = (true, self.is_settled());
+                self.ran_from_settled = self.is_settled();
+                self.set_running(true);
                 self.pace.restart();
+                self.wait_out_dwell();
             }
             Command::Stop if self.stop_after_recovery() => {}
             Command::Stop => self.halt(),
@@ -83,6 +88,8 @@ impl Document {
             Command::SetGeneration(ref generation) => {
                 self.change_run(|timeline, plots| timeline.set_generation(generation, plots))?
             }
+            Command::LoopAt(ref generation) => self.loop_at.clone_from(generation),
+            Command::Schedule(ref schedule) => self.set_schedule(schedule.clone()),
             Command::Hold(is_on) => self.is_held = is_on,
             Command::Reconfigure(config) => {
                 self.events.extend(self.timeline.reconfigure(config)?.map(PlaybackEvent::StatesLost));
@@ -166,6 +173,8 @@ impl Document {
         self.halt();
         self.backfill.start_again();
         self.activity.forget_run();
+        // The generations of the schedule and the loop mean nothing in another run.
+        (self.schedule, self.loop_at) = Default::default();
         change(&mut self.timeline, [&mut self.presenter.populations, &mut self.activity.shares])
     }
 

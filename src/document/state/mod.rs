@@ -2,6 +2,7 @@
 //! delayed. This file decides what each poll does; `commands.rs` carries out the commands, and `stepping.rs` the seeks.
 
 mod commands;
+mod scheduling;
 mod stepping;
 
 use std::collections::VecDeque;
@@ -16,6 +17,7 @@ use super::command::{Command, SeekTarget};
 use super::edit_history::Direction;
 use super::pace::{Pace, Rate};
 use super::presenter::Presenter;
+use super::schedule::{Dwell, RunSchedule};
 use super::seek::{ActiveSeek, SeekKind};
 use super::status::{PlaybackEvent, SeekProgress, Status, TimeSpan};
 use super::timeline::Timeline;
@@ -49,6 +51,12 @@ pub(crate) struct Document {
     /// Whether a run is held back before its next tick, so that another world can catch up.
     is_held: bool,
     seek: Option<ActiveSeek>,
+    schedule: RunSchedule,
+    /// The generation at which a run goes back to its start, if it loops.
+    loop_at: Option<BigUint>,
+    /// The number of times that a run has looped.
+    laps: u64,
+    dwell: Dwell,
     queue: VecDeque<Command>,
     events: Vec<PlaybackEvent>,
     rate: Option<Rate>,
@@ -81,6 +89,10 @@ impl Document {
             is_running: false,
             is_held: false,
             seek: None,
+            schedule: RunSchedule::default(),
+            loop_at: None,
+            laps: 0,
+            dwell: Dwell::default(),
             queue: VecDeque::new(),
             events: Vec::new(),
             rate: None,
@@ -145,6 +157,9 @@ impl Document {
             seek: self.user_seek().cloned(),
             speed: self.pace.speed(),
             is_hyper: self.pace.is_hyper(),
+            loop_at: self.loop_at.clone(),
+            laps: self.laps,
+            dwell: self.dwell,
             rate: self.rate,
             span: TimeSpan {
                 start: self.timeline.start().clone(),
@@ -284,6 +299,7 @@ impl Document {
     }
 
     fn halt(&mut self) {
-        (self.is_running, self.seek) = (false, None);
+        self.set_running(false);
+        self.seek = None;
     }
 }

@@ -16,7 +16,7 @@ use crate::platform::Instant;
 
 impl Document {
     pub(super) fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
-        self.is_running = false;
+        self.set_running(false);
         let announces_arrival = matches!(target, SeekTarget::Ahead(_) | SeekTarget::Generation(_));
         let goal = goal_of(target, self.seek.as_ref(), &self.timeline, self.pace.speed(), &self.clock)
             .inspect_err(|_| self.halt())?;
@@ -38,6 +38,7 @@ impl Document {
             kind,
             estimator: TimeLeft::default(),
             announces_arrival: false,
+            is_loop: false,
             is_recovery: false,
             onward: None,
         })
@@ -53,14 +54,14 @@ impl Document {
         self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
         self.forget_series_past_end();
         self.pace.set_hyper(self.pace.is_hyper());
+        self.note_arrival(false);
         Ok(Polled::Ready(()))
     }
 
     /// Works on the seek until about `deadline`. If there is no seek, it begins the tick that is due.
     pub(super) fn step(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         if self.seek.is_none() {
-            let goal = self.timeline.generation() + self.pace.tick();
-            self.begin_seek(goal, SeekKind::Tick);
+            self.begin_tick();
         }
         let Some(ActiveSeek { progress: seek, kind, estimator, .. }) = &mut self.seek else { return Ok(()) };
         if *kind != SeekKind::Tick {
@@ -79,6 +80,10 @@ impl Document {
         let done = self.seek.take_if(|_| has_arrived);
         if has_arrived || (!self.is_in_transit() && self.clock.now() >= self.presenter.next_showing) {
             self.show()?;
+        }
+        if let Some(seek) = done.as_ref().filter(|seek| !seek.is_recovery) {
+            self.laps += u64::from(seek.is_loop);
+            self.note_arrival(seek.kind == SeekKind::Tick || seek.is_loop);
         }
         match done {
             Some(ActiveSeek { onward: Some(onward), .. }) => self.seek = Some(*onward),

@@ -6,6 +6,7 @@ mod device;
 mod editing;
 mod memory;
 mod renumbering;
+mod schedules;
 mod speeds;
 mod whole_edits;
 

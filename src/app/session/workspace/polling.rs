@@ -48,6 +48,9 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
             let generation = abridged(generation);
             notices.tell(format_args!("Stopped at generation {generation}: the world only repeats itself now"));
         }
+        PlaybackEvent::ReachedStop(generation) => {
+            notices.tell(format_args!("The script stops at generation {}. Run to go on", abridged(generation)));
+        }
         PlaybackEvent::EngineReplaced(engine) => {
             notices.tell(format_args!(
                 "The {engine} engine cannot run the world as it was then, so the engine is now auto"
