@@ -200,7 +200,7 @@ fn with_live(under: vec3<f32>, walled: f32, pixel: vec2<f32>) -> vec3<f32> {
 // Returns how much of a pixel is covered by lines of this width, given the distance to the nearest one along each axis.
 // Among square cells a line is snapped to whole pixels, so that all lines are equally sharp and equally bright.
 fn line(distances: vec2<f32>, width: f32) -> f32 {
-    if HEXAGONS {
+    if HEXAGONS || TRIANGLES {
         return saturate(0.5 * width + 0.5 - min(abs(distances.x), abs(distances.y)));
     }
     return f32(any(abs(distances - LINE_BIAS) < vec2(0.5 * width)));
@@ -210,38 +210,9 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-// Maps a point on the screen to the view of square cells, for which the rasters are made. Hexagonal cells are drawn by
-// shearing that view, so this undoes the shear. For square cells it does nothing.
-fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
-    if !HEXAGONS {
-        return pixel;
-    }
-    let offset = pixel - vec2(view.middle_x, view.middle_y);
-    return vec2(view.square_middle_x + offset.x, view.square_middle_y) + offset.y / ROW_SPACING * vec2(0.5, 1.0);
-}
-
-// Finds the hexagonal cell at a point that `unsheared` has returned. Returns its centre, and the distance in pixels
-// from the point to its outline.
-fn hexagon_at(pixel: vec2<f32>) -> vec3<f32> {
-    let origin = vec2(view.tenth_x, view.tenth_y);
-    let place = (pixel - origin) / view.cell_pixels - 0.5;
-    let x = fract(place.x) - vec4(0.0, 1.0, 0.0, 1.0);
-    let y = fract(place.y) - vec4(0.0, 0.0, 1.0, 1.0);
-    let squares = x * x + y * y - x * y;
-    let upper = vec2(min(squares.x, squares.y), max(squares.x, squares.y));
-    let lower = vec2(min(squares.z, squares.w), max(squares.z, squares.w));
-    let is_lower = lower.x < upper.x;
-    let cell = floor(place) + vec2<f32>(vec2(select(squares.y < squares.x, squares.w < squares.z, is_lower), is_lower));
-    let second = min(max(upper.x, lower.x), min(upper.y, lower.y));
-    return vec3(origin + (cell + 0.5) * view.cell_pixels, (second - min(upper.x, lower.x)) / 2.0 * view.cell_pixels);
-}
-
-fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
-    var pixel = on_screen;
-    if HEXAGONS {
-        pixel = unsheared(pixel);
-        pixel = floor(select(pixel, hexagon_at(pixel).xy, view.cell_pixels >= SMALLEST_HEXAGON)) + 0.5;
-    }
+// Colours the point `exact` from the cells at `pixel`, which is the pixel it lies in, or the middle of its cell. Both
+// are in the view of squares.
+fn colour_at(pixel: vec2<f32>, exact: vec2<f32>) -> vec3<f32> {
     var ground = colour(view.background);
     if TRAILS {
         let past = cover(ages, age_placement, pixel - 0.5);
@@ -270,7 +241,7 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
     }
     var cells = with_live(ground, walled, pixel);
     if ICONS {
-        cells = with_icon(ground, cells, pixel, unsheared(on_screen));
+        cells = with_icon(ground, cells, pixel, exact);
     }
     return mix(cells, colour(view.obstacle), presence);
 }
@@ -279,8 +250,9 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
 fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
     let pixel = unsheared(on_screen);
     var result = cells;
-    if LINES && HEXAGONS {
-        result = mix(result, colour(view.tenth_line), view.line_strength * line(hexagon_at(pixel).zz, view.line_width));
+    if LINES && (HEXAGONS || TRIANGLES) {
+        let outline = line(vec2(to_outline(pixel)), view.line_width);
+        result = mix(result, colour(view.tenth_line), view.line_strength * outline);
     } else if LINES {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(view.cell_pixels);
@@ -290,15 +262,16 @@ fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
         result = mix(result, colour(view.tenth_line), view.line_strength * tenth_line);
     }
 
-    let start = vec2(view.grid_left, view.grid_top);
-    let end = vec2(view.grid_right, view.grid_bottom);
-    let beyond = max(start - pixel, pixel - end);
+    let straight = stretched(straightened(pixel));
+    let start = stretched(vec2(view.grid_left, view.grid_top));
+    let end = stretched(vec2(view.grid_right, view.grid_bottom));
+    let beyond = max(start - straight, straight - end);
     let distance = max(beyond.x, beyond.y);
     if EDGES == TORUS {
         // Measure a torus's seams from the nearer edge, because the other may be too far away for a float to place
         // exactly.
         let nearer = select(start, end, abs(end) < abs(start));
-        let seam = line(to_nearest_multiple(pixel - nearer, end - start), view.line_width);
+        let seam = line(to_nearest_multiple(straight - nearer, end - start), view.line_width);
         let nearness = saturate(1.0 - distance / view.fringe);
         let is_copy = distance > 0.5 * view.line_width + 2.0 * LINE_BIAS;
         let hidden = select(0.0, 1.0 - FRINGE_OPACITY * nearness * nearness, is_copy);

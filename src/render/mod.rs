@@ -19,6 +19,7 @@ mod image;
 pub(crate) mod movie;
 mod offscreen;
 mod palette;
+mod polygons;
 #[cfg(feature = "gpu")]
 mod raster_texture;
 

@@ -83,8 +83,8 @@ impl<'a> RenderRequest<'a> {
     }
 
     /// Returns the size in pixels of the *view of squares*: the view with its cells drawn as squares, for which the
-    /// rasters are made. For square cells that is the picture itself. Hexagonal cells are drawn by shearing it, so for
-    /// them it is larger than the picture.
+    /// rasters are made. For square cells that is the picture itself. Hexagons are drawn by shearing it, and
+    /// triangles by stretching it.
     pub(super) fn square_size(&self) -> [u32; 2] {
         self.camera.tiling.square_view(self.size.map(f64::from)).map(|side| side as u32)
     }

@@ -46,7 +46,7 @@ pub(super) struct Surroundings {
 
 impl SampledRaster {
     /// Makes only the part of a raster that the pixel rows in `band` need. `fill` returns the shades of a region, and
-    /// is called for each run of consecutive block rows. With hexagonal cells, `band` counts rows of the unsheared view
+    /// is called for each run of consecutive block rows. The `band` counts rows of the view of squares
     /// (see `RenderRequest::square_size`).
     pub(super) fn new(
         extent: &Extent,

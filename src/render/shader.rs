@@ -23,6 +23,7 @@ pub(super) struct ShaderParts {
     states: bool,
     icons: bool,
     hexagons: bool,
+    triangles: bool,
     lines: bool,
     edges: u32,
 }
@@ -40,6 +41,7 @@ impl ShaderParts {
         states: true,
         icons: true,
         hexagons: true,
+        triangles: true,
         lines: true,
         edges: TORUS,
     };
@@ -56,6 +58,7 @@ impl ShaderParts {
             states: view.has_states != 0,
             icons: view.icon_strength > 0.0,
             hexagons: view.is_hexagonal != 0,
+            triangles: view.is_triangular != 0,
             lines: view.line_strength > 0.0,
             edges: view.edges,
         }
@@ -69,20 +72,43 @@ impl ShaderParts {
 
     /// Keeps only the parts that the shader's `with_lines` uses, for an entry point which calls nothing else.
     pub(super) fn for_lines(self) -> Self {
-        Self { hexagons: self.hexagons, lines: self.lines, edges: self.edges, ..Self::default() }
+        Self {
+            hexagons: self.hexagons,
+            triangles: self.triangles,
+            lines: self.lines,
+            edges: self.edges,
+            ..Self::default()
+        }
     }
 
     pub(super) fn source(self) -> String {
-        let Self { activity, distant, clouds, age, trails, fading, walls, states, icons, hexagons, lines, edges } =
-            self;
+        let Self {
+            activity,
+            distant,
+            clouds,
+            age,
+            trails,
+            fading,
+            walls,
+            states,
+            icons,
+            hexagons,
+            triangles,
+            lines,
+            edges,
+        } = self;
         let constants = format!(
             "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\nconst EDGES = {edges}u;\n\
              const ACTIVITY = {activity};\nconst DISTANT = {distant};\nconst CLOUDS = {clouds};\n\
              const AGE = {age};\nconst TRAILS = {trails};\nconst FADING = {fading};\nconst WALLS = {walls};\n\
              const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};\n\
-             const ICONS = {icons};\nconst ICONS_ACROSS = {ICONS_ACROSS}u;"
+             const TRIANGLES = {triangles};\nconst ICONS = {icons};\nconst ICONS_ACROSS = {ICONS_ACROSS}u;"
         );
-        let world = concat!(include_str!("../../shaders/world.wgsl"), include_str!("../../shaders/icons.wgsl"));
+        let world = concat!(
+            include_str!("../../shaders/world.wgsl"),
+            include_str!("../../shaders/tiling.wgsl"),
+            include_str!("../../shaders/icons.wgsl")
+        );
         [ViewParams::WGSL, Placement::WGSL, &constants, &software::shared_constants(), world].join("\n")
     }
 }
@@ -109,7 +135,8 @@ impl ViewPipelines {
 
 #[test]
 fn the_shader_branches_only_on_constants() {
-    let lines = include_str!("../../shaders/world.wgsl").lines().map(|line| line.trim_start_matches([' ', '}']));
+    let source = concat!(include_str!("../../shaders/world.wgsl"), include_str!("../../shaders/tiling.wgsl"));
+    let lines = source.lines().map(|line| line.trim_start_matches([' ', '}']));
     let conditions: Vec<_> = lines.filter_map(|line| line.trim_start_matches("else ").strip_prefix("if ")).collect();
     assert!(!conditions.is_empty());
     // The shader's constants are in capitals, so a lower-case letter shows that a condition is not a constant.

@@ -7,6 +7,7 @@ use super::blending::{Colour, between, colour, lerp, mix};
 use super::clouds::Clouds;
 use super::icons::ShownIcons;
 use super::image::Image;
+use super::polygons::{self, has_square_cells, straightened, stretched, to_outline, unsheared};
 use super::request::RenderRequest;
 use super::sampling::{SampledRaster, Surroundings};
 use super::view_params::{BOUNDED, TORUS, ViewParams};
@@ -15,7 +16,7 @@ use crate::engine::Drawable;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
-use crate::view::{self, ColourTable, Extent, Tiling};
+use crate::view::{self, ColourTable, Extent};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
@@ -52,9 +53,6 @@ const TRAIL_FULL: f32 = 0.85;
 /// Under a rule with its own colours, the opacity of a block that has very few live cells. Denser blocks are more
 /// opaque.
 const FAINTEST_STATE: f32 = 0.4;
-/// The fewest pixels to a cell at which hexagons are drawn. Smaller ones are drawn as sheared squares, which blend as
-/// they shrink.
-const SMALLEST_HEXAGON: f32 = 3.0;
 
 /// Returns the constants above as WGSL, so that the shader colours a picture with the same values.
 #[cfg(feature = "gpu")]
@@ -76,7 +74,8 @@ pub(super) fn shared_constants() -> String {
         ("HALO", HALO),
         ("TRAIL_FULL", TRAIL_FULL),
         ("FAINTEST_STATE", FAINTEST_STATE),
-        ("SMALLEST_HEXAGON", SMALLEST_HEXAGON),
+        ("SMALLEST_POLYGON", view::SMALLEST_POLYGON),
+        ("TRIANGLE_HEIGHT", view::TRIANGLE_HEIGHT as f32),
         ("ROW_SPACING", view::ROW_SPACING as f32),
     ];
     constants.map(|(name, value)| format!("const {name} = {value:?};\n")).concat()
@@ -93,8 +92,8 @@ struct Rasters {
 }
 
 impl Rasters {
-    /// Makes the rasters that the pixel rows in `band` need. With hexagonal cells, those are rows of the unsheared
-    /// view. `states` holds the state's planes, which are read only if the rule has colours or icons of its own.
+    /// Makes the rasters that the pixel rows in `band` need. They are rows of the view of squares.
+    /// `states` holds the state's planes, which are read only if the rule has colours or icons of its own.
     fn new(request: &RenderRequest, states: &[Plane], band: Range<u32>) -> Result<Self> {
         let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
             Some((plane, area)) if !plane.is_blank() => {
@@ -167,8 +166,8 @@ pub(crate) fn paint_bands(
     let mut pixels = Vec::new();
     for top in (0..height).step_by(rows as usize) {
         let bottom = height.min(top + rows);
-        // A pixel takes the colour of the middle of its hexagon, which may lie a cell away.
-        let reach = if view.is_hexagonal == 0 { 0.0 } else { view.cell_pixels + 1.0 };
+        // A pixel takes the colour of the middle of its hexagon or triangle, which may lie a cell away.
+        let reach = if has_square_cells(&view) { 0.0 } else { view.cell_pixels + 1.0 };
         let [first, end] = [(top, -reach), (bottom, reach + 1.0)]
             .map(|(y, beyond)| ((unsheared(&view, [0.0, y as f32])[1] + beyond) as u32).min(squares[1]));
         let rasters = Rasters::new(request, &states, first..end)?;
@@ -176,29 +175,15 @@ pub(crate) fn paint_bands(
         pixels.par_chunks_mut(width as usize).enumerate().for_each(|(down, row)| {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let among_squares = unsheared(&view, [x, top as usize + down].map(|place| place as f32 + 0.5));
-                let is_snapped = view.is_hexagonal != 0 && view.cell_pixels >= SMALLEST_HEXAGON;
-                let sampled = if is_snapped { hexagon_at(&view, among_squares).0 } else { among_squares };
-                let cells = cells_at(&view, &rasters, sampled.map(|place| place as usize), among_squares);
+                let cells = polygons::cells_at(&view, among_squares, |sampled| {
+                    colour_at(&view, &rasters, sampled, among_squares)
+                });
                 *pixel = with_lines(&view, cells, among_squares).map(|part| (part + 0.5) as u8);
             }
         });
         visit(&pixels)?;
     }
     Ok(())
-}
-
-fn unsheared(view: &ViewParams, pixel: [f32; 2]) -> [f32; 2] {
-    if view.is_hexagonal == 0 {
-        return pixel;
-    }
-    let [x, y] = Tiling::Hexagons.unsheared([pixel[0] - view.middle_x, pixel[1] - view.middle_y].map(f64::from));
-    [view.square_middle_x + x as f32, view.square_middle_y + y as f32]
-}
-
-fn hexagon_at(view: &ViewParams, pixel: [f32; 2]) -> ([f32; 2], f32) {
-    let origin = [view.tenth_x, view.tenth_y];
-    let (cell, inset) = view::hexagon_at([0, 1].map(|axis| (pixel[axis] - origin[axis]) / view.cell_pixels));
-    ([0, 1].map(|axis| origin[axis] + (cell[axis] + 0.5) * view.cell_pixels), inset * view.cell_pixels)
 }
 
 fn ramp([low, middle, high]: [u32; 3], knee: f32, place: f32) -> Colour {
@@ -261,8 +246,8 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, p
     mix(close, far, view.distance)
 }
 
-/// Colours the point `exact` from the cells at `pixel`, which is the pixel it lies in, or the middle of its hexagon.
-fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f32; 2]) -> Colour {
+/// Colours the point `exact` from the cells at `pixel`, which is the pixel it lies in, or the middle of its cell.
+fn colour_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f32; 2]) -> Colour {
     let mut ground = colour(view.background);
     if view.trail_end < 1.0 {
         ground = mix(
@@ -291,25 +276,26 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f32
 }
 
 fn line(view: &ViewParams, distance: f32, width: f32) -> f32 {
-    match view.is_hexagonal {
-        0 => f32::from((distance - LINE_BIAS).abs() < 0.5 * width),
-        _ => (0.5 * width + 0.5 - distance.abs()).clamp(0.0, 1.0),
+    match has_square_cells(view) {
+        true => f32::from((distance - LINE_BIAS).abs() < 0.5 * width),
+        false => (0.5 * width + 0.5 - distance.abs()).clamp(0.0, 1.0),
     }
 }
 
 fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour {
+    let straight = stretched(view, straightened(view, pixel));
     let lattice = |through: [f32; 2], spacing: [f32; 2]| {
         let [across, down] = [0, 1].map(|axis| {
-            let offset = pixel[axis] - through[axis];
+            let offset = straight[axis] - through[axis];
             line(view, offset - (offset / spacing[axis]).round() * spacing[axis], view.line_width)
         });
         across.max(down)
     };
-    if view.is_hexagonal != 0 {
+    if !has_square_cells(view) {
         result = mix(
             result,
             colour(view.tenth_line),
-            view.line_strength * line(view, hexagon_at(view, pixel).1, view.line_width),
+            view.line_strength * line(view, to_outline(view, pixel), view.line_width),
         );
     } else if view.line_strength > 0.0 {
         for (ink, cells) in [(view.line, 1.0), (view.tenth_line, 10.0)] {
@@ -317,8 +303,9 @@ fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour 
             result = mix(result, colour(ink), view.line_strength * strength);
         }
     }
-    let (start, end) = ([view.grid_left, view.grid_top], [view.grid_right, view.grid_bottom]);
-    let beyond = |axis: usize| (start[axis] - pixel[axis]).max(pixel[axis] - end[axis]);
+    let [start, end] =
+        [[view.grid_left, view.grid_top], [view.grid_right, view.grid_bottom]].map(|at| stretched(view, at));
+    let beyond = |axis: usize| (start[axis] - straight[axis]).max(straight[axis] - end[axis]);
     let distance = beyond(0).max(beyond(1));
     match view.edges {
         TORUS => {

@@ -58,8 +58,7 @@ impl World {
         let (census, cells) = (Census::of(&cells, budget)?, cells.map(Drawable::Host));
         let subject = || Camera::subject(census.bounds.clone(), cells.fixed_area(spec.topology));
         let (area, closest) = (options.area.clone().unwrap_or_else(subject), -Camera::LARGEST_FITTED_CELL.log2());
-        let camera =
-            Camera::fitted(&area, size.map(f64::from), closest, Tiling::of(spec.rule)).drawable_on(spec.topology);
+        let camera = Camera::fitted(&area, size.map(f64::from), closest, Tiling::of(spec)).drawable_on(spec.topology);
         software::paint(&RenderRequest::filling(size, &cells, &census, &Default::default(), spec, &camera, palette))
     }
 }

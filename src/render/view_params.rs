@@ -14,7 +14,7 @@ use super::view_mode::ViewMode;
 use crate::cells::geometry::Point;
 use crate::numbers::log2;
 use crate::uniform::uniform;
-use crate::view::{Framing, Pixels, Region, Tiling};
+use crate::view::{Framing, Pixels, Region, TRIANGLE_HEIGHT, Tiling};
 use crate::world::Topology;
 
 /// The values of `ViewParams::edges`, which is 0 on the plane.
@@ -35,13 +35,16 @@ uniform! {
         left: f32,
         top: f32,
         /// The middle of the view, and then the middle of the *view of squares*, which is the view before it is sheared
-        /// to draw hexagonal cells. The two are the same for square cells. All the positions below are in the view of
-        /// squares.
+        /// for hexagons or stretched for triangles. The two are the same for square cells. All the positions below are
+        /// in the view of squares.
         middle_x: f32,
         middle_y: f32,
         square_middle_x: f32,
         square_middle_y: f32,
         is_hexagonal: u32,
+        is_triangular: u32,
+        /// Whether the cell at `tenth_x` and `tenth_y` is a triangle that points up.
+        tenth_points_up: u32,
         /// Whether the raster of live cells also has colours.
         has_states: u32,
         cell_pixels: f32,
@@ -122,7 +125,8 @@ impl RenderRequest<'_> {
         // On a torus, positions refer to the copy of the grid that is in the middle of the view.
         let shift = centre.minus(&in_grid);
         let tens = |place: &BigInt| place - place.mod_floor(&10.into());
-        let [tenth_x, tenth_y] = pixel_of(&Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift));
+        let tenth = Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift);
+        let [tenth_x, tenth_y] = pixel_of(&tenth);
         let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
         let [[grid_left, grid_top], [grid_right, grid_bottom]] =
             corners.unwrap_or_default().map(|corner| pixel_of(&corner.plus(&shift)));
@@ -145,6 +149,8 @@ impl RenderRequest<'_> {
             square_middle_y: half[1] as f32,
             has_states: (self.rule.states() > 2).into(),
             is_hexagonal: (self.camera.tiling == Tiling::Hexagons).into(),
+            is_triangular: self.camera.tiling.is_triangles().into(),
+            tenth_points_up: self.camera.tiling.points_up(&tenth).into(),
             cell_pixels: (-self.camera.scale()).exp2() as f32,
             graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
             mean_shade,
@@ -205,7 +211,8 @@ impl RenderRequest<'_> {
         let (mut least_periods, mut most_aside) = (f32::MAX, 0f32);
         for axis in (0..2).filter(|&axis| self.topology.periods()[axis].is_some()) {
             let (period, middle) = (end[axis] - start[axis], self.square_size()[axis] as f32 / 2.0);
-            least_periods = least_periods.min(self.size[axis] as f32 / period);
+            let stretch = if axis == 1 && self.camera.tiling.is_triangles() { TRIANGLE_HEIGHT as f32 } else { 1.0 };
+            least_periods = least_periods.min(self.size[axis] as f32 / stretch / period);
             most_aside = most_aside.max(((start[axis] + end[axis]) / 2.0 - middle).abs() / period);
         }
         between(0.7, 0.98, least_periods) * between(0.45, 0.15, most_aside).max(between(1.3, 2.0, least_periods))

@@ -4,7 +4,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::tiling::{Tiling, hexagon_at};
+use super::tiling::{SMALLEST_POLYGON, Tiling, hexagon_at, triangle_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::format::BookmarkView;
@@ -42,7 +42,12 @@ impl Camera {
     pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64, tiling: Tiling) -> Self {
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
         let scale = |length: &BigInt, pixels: f64| log2(length.magnitude()) - (pixels.max(1.0) / MARGIN).log2();
-        let width = if tiling == Tiling::Hexagons { &area.width + &area.height / 2 } else { area.width.clone() };
+        let width = match tiling {
+            Tiling::Squares => area.width.clone(),
+            Tiling::Hexagons => &area.width + &area.height / 2,
+            // The triangles at each side jut out by half a cell.
+            Tiling::Triangles { .. } => &area.width + 1,
+        };
         let scale = scale(&width, view[0]).max(scale(&area.height, tiling.unsheared(view)[1])).max(closest);
         Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale, tiling }
     }
@@ -55,7 +60,7 @@ impl Camera {
     /// Makes the camera for a bookmark in a view of `size`, on a screen with `pixel_ratio` pixels to a point. On a
     /// torus it shows the copy of the bookmark that is nearest to the cell `near`.
     pub(crate) fn of_bookmark(view: &BookmarkView, near: &Point, spec: Spec, size: Pixels, pixel_ratio: f64) -> Self {
-        let (topology, tiling) = (spec.topology, Tiling::of(spec.rule));
+        let (topology, tiling) = (spec.topology, Tiling::of(spec));
         let (closest, furthest) = Self::scale_range(topology);
         let camera = match view {
             BookmarkView::Region(region) => Self::fitted(&topology.copy_nearest(region, near), size, closest, tiling),
@@ -75,6 +80,8 @@ impl Camera {
             // A region of hexagons leans to the left by half its height.
             height = height.min(width);
             width -= height / 2.0;
+        } else if self.tiling.is_triangles() {
+            width = (width - (-self.scale).exp2()).max(0.0);
         }
         let corner = self.among_squares().position([width, height]);
         let [width, height]: [BigInt; 2] = [0, 1].map(|axis| {
@@ -178,7 +185,14 @@ impl Camera {
     /// The rectangle around all the cells that are at least partly in a view of this size.
     pub(crate) fn visible_area(&self, view: Pixels) -> Rect {
         let corner = |side: f64| self.cell_at(view.map(|length| side * length), Topology::Unbounded);
-        Rect::between(&corner(-0.5), &corner(0.5))
+        let area = Rect::between(&corner(-0.5), &corner(0.5));
+        // A triangle is two cells wide, so the next column can reach into the view in another row.
+        if self.shows_triangles() { area.widened(&1.into()) } else { area }
+    }
+
+    /// Whether the cells are triangles, and large enough to be drawn as such.
+    pub(crate) fn shows_triangles(&self) -> bool {
+        self.tiling.is_triangles() && (-self.scale).exp2() as f32 >= SMALLEST_POLYGON
     }
 
     /// The fixed-point position in the world that is shown at `offset` from the middle of the view.
@@ -198,8 +212,13 @@ impl Camera {
         let [x, y] = position.each_ref().map(|place| place >> FRACTION_BITS);
         let within = [(&position[0], &x), (&position[1], &y)]
             .map(|(place, cell)| in_units(&(place - (cell << FRACTION_BITS)), 0) as f32);
-        let [across, down] = if self.tiling == Tiling::Hexagons { hexagon_at(within).0 } else { [0.0; 2] };
-        topology.original(&Point::new(x + across as i32, y + down as i32))
+        let square = Point::new(x, y);
+        let [across, down] = match self.tiling {
+            Tiling::Hexagons => hexagon_at(within).0,
+            _ if self.shows_triangles() => triangle_at(within, self.tiling.points_up(&square)).cell,
+            _ => [0.0; 2],
+        };
+        topology.original(&square.plus(&Point::new(across as i32, down as i32)))
     }
 
     /// The offset in pixels from the middle of the view to a cell's top-left corner. It is clamped for a cell far

@@ -198,7 +198,7 @@ fn a_flight_has_no_jump_however_far_it_goes() {
     use super::Tiling;
     use crate::cells::geometry::{Point, power_of_two};
     let places = [(0, -3.0), (0, 40.0), (4, -3.0), (9, 2.0), (200, -4.0), (200, 199.0), (1000, 0.0)];
-    for tiling in [Tiling::Squares, Tiling::Hexagons] {
+    for tiling in [Tiling::Squares, Tiling::Hexagons, Tiling::Triangles { origin_points_up: false }] {
         let cameras = places.map(|(far, scale)| Camera::at(&Point::new(power_of_two(far), -7), scale, tiling));
         for (from, to) in cameras.iter().flat_map(|from| cameras.iter().map(move |to| (from, to))) {
             let (flight, mut last) = (Flight::new(from, to.clone(), [800.0, 600.0]), from.clone());

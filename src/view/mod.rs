@@ -25,9 +25,9 @@ pub(crate) use self::colours::SAMPLES;
 pub(crate) use self::flight::CameraPath;
 pub(crate) use self::framing::{Extent, Framing, Region};
 pub(crate) use self::raster::{aligned_trees, coloured_raster, raster};
-#[cfg(feature = "gpu")]
-pub(crate) use self::tiling::ROW_SPACING;
-pub(crate) use self::tiling::{Tiling, hexagon_at};
+pub(crate) use self::tiling::{
+    ROW_SPACING, SMALLEST_POLYGON, TRIANGLE_HEIGHT, Tiling, TrianglePlace, hexagon_at, triangle_at,
+};
 pub(crate) use self::timetable::{TimeCue, Timetable};
 
 /// Converts a density from 0 to 1 to a raster's byte. The square root spreads out the low densities that most patterns

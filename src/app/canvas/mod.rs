@@ -239,7 +239,7 @@ impl Canvas {
             f64::from(input.stable_dt.min(1.0))
         });
         self.track(frame, subject, seconds);
-        self.camera.tiling = Tiling::of(frame.config.spec.rule);
+        self.camera.tiling = Tiling::of(frame.config.spec);
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
             Some(PendingMove::Bookmark(view)) => self.camera = self.camera_for(&view, frame.config.spec),

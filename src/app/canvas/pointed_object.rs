@@ -120,8 +120,9 @@ impl PointedObject {
             None => self.resting = RestingSearch::default(),
         }
         if let Some(object) = self.on_canvas() {
-            let corners = canvas.corners_of(&object.place.widened(&1.into()));
-            outline(&ui.painter_at(canvas.area), corners, 0.0);
+            let surround = object.place.widened(&1.into());
+            let corners = canvas.corners_of(&surround);
+            outline(&ui.painter_at(canvas.area), canvas, &surround, 0.0);
             self.resting.found.iter().for_each(|object| show_name(ui, canvas, corners, object));
         }
     }

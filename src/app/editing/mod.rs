@@ -14,6 +14,7 @@ mod state_swatch;
 mod stencil_paste;
 mod stencil_sources;
 mod stepped_clip;
+mod triangles;
 
 pub(super) use self::editor::{Editor, PaintShape, Tool, Toolset};
 pub(super) use self::found_object::FoundObject;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use egui::epaint::Vertex;
 use egui::{
-    Color32, ColorImage, CursorIcon, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, TextureHandle,
-    TextureOptions, Ui, pos2, vec2,
+    Color32, ColorImage, CursorIcon, FontId, Mesh, Painter, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions,
+    Ui, pos2, vec2,
 };
 use num_bigint::BigInt;
 
 use super::editor::PaintShape;
 use super::pointer::{EditContext, Gesture, Pointer};
+use super::triangles::{TriangleCorners, outline_triangles};
 use crate::app::canvas::Canvas;
 use crate::app::widgets::theme;
 use crate::cells::geometry::Point;
@@ -30,6 +31,7 @@ use crate::world::Topology;
 struct PastePreview {
     tree: Arc<Quadtree>,
     region: Region,
+    shades: Vec<u8>,
     texture: TextureHandle,
 }
 
@@ -46,14 +48,14 @@ impl Overlay {
         let EditContext { editor, canvas, topology, brush, .. } = context;
         let (painter, middle) = (ui.painter_at(canvas.area), canvas.middle_cell());
         if let Some(selection) = &editor.selection {
-            outline(&painter, canvas.corners_of(&topology.copy_nearest(selection, &middle)), 0.14);
+            outline(&painter, canvas, &topology.copy_nearest(selection, &middle), 0.14);
         }
         let cell = canvas.cell_under_pointer();
         let wall = || theme::colour(palette.obstacle_under(rule));
         if let Some(floating) = &editor.floating {
             if let Some(clip) = floating.cells.clip() {
                 let area = clip.area.moved_by(&cell.unwrap_or(middle));
-                outline(&painter, canvas.corners_of(&area), 0.08);
+                outline(&painter, canvas, &area, 0.08);
                 self.show_cells(&painter, canvas, clip, &area, wall());
             }
             return;
@@ -79,7 +81,7 @@ impl Overlay {
                 } else {
                     1
                 };
-                outline(&painter, canvas.corners_of(&Rect::new(Point::default(), side, side).centred_on(&cell)), 0.0);
+                outline(&painter, canvas, &Rect::new(Point::default(), side, side).centred_on(&cell), 0.0);
                 CursorIcon::Crosshair
             }
             Gesture::Select => CursorIcon::Cell,
@@ -98,7 +100,7 @@ impl Overlay {
         });
         match &clip {
             Some(clip) => self.show_cells(painter, canvas, clip, &clip.area, wall),
-            None => outline(painter, canvas.corners_of(&span), 0.0),
+            None => outline(painter, canvas, &span, 0.0),
         }
         let size = format!("{} × {}", abridged(span.width), abridged(span.height));
         let galley = painter.layout_no_wrap(size, FontId::proportional(12.0), Color32::WHITE);
@@ -125,20 +127,25 @@ impl Overlay {
                 continue;
             }
             preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
-            let PastePreview { texture, .. } = preview.get_or_insert_with(|| {
+            let PastePreview { shades, texture, .. } = preview.get_or_insert_with(|| {
                 let own = Extent::new(tree.root_square().rect(), Topology::Unbounded);
                 let shades = view::raster(&Plane::Tree(tree.clone()), &own, &region).unwrap_or_default();
                 let pixels =
                     shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
                 let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());
                 let texture = painter.ctx().load_texture("paste", image, TextureOptions::NEAREST);
-                PastePreview { tree: tree.clone(), region: region.clone(), texture }
+                PastePreview { tree: tree.clone(), region: region.clone(), shades, texture }
             });
             let ([x, y], [width, height]) = (
                 region.first.map(|first| first << region.level),
                 region.size.map(|side| BigInt::from(side) << region.level),
             );
-            let place = canvas.corners_of(&Rect::new(stored.first().plus(&Point::new(x, y)), width, height));
+            let first = stored.first().plus(&Point::new(x, y));
+            if canvas.camera.shows_triangles() {
+                TriangleCorners::new(canvas, &first).show_cells(painter, shades, region.size[0] as usize, ink);
+                continue;
+            }
+            let place = canvas.corners_of(&Rect::new(first, width, height));
             let mut mesh = Mesh::with_texture(texture.id());
             let corners = place.into_iter().zip([pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)]);
             mesh.vertices.extend(corners.map(|(pos, uv)| Vertex { pos, uv, color: ink }));
@@ -148,9 +155,13 @@ impl Overlay {
     }
 }
 
-/// Draws a selection's outline through four corners, and fills it with an opacity of `tint`.
-pub(crate) fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
+/// Draws the outline of a rectangle of cells, and fills it with an opacity of `tint`.
+pub(crate) fn outline(painter: &Painter, canvas: &Canvas, cells: &Rect, tint: f32) {
     let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
+    if canvas.camera.shows_triangles() {
+        return outline_triangles(painter, canvas, cells, fill, stroke);
+    }
+    let corners = canvas.corners_of(cells);
     let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));
     if corners[0].x != corners[3].x {
         painter.add(Shape::convex_polygon(corners.into(), fill, stroke));

@@ -133,7 +133,7 @@ fn thumbnail_of(
         &subject,
         [f64::from(side) * 0.92; 2],
         -(f64::from(side) / 8.0).log2(),
-        Tiling::of(world.rule()),
+        Tiling::of(world.spec()),
     );
     // A high pixel ratio makes every cell small in points, so that the renderer draws no grid lines.
     let request = RenderRequest {

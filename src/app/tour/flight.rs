@@ -189,7 +189,7 @@ impl FlightOut {
         }
         if let Some(cell) = self.first_cell.clone().filter(|_| self.speed.is_none()) {
             if caption == 0 {
-                return outline(&ui.painter_at(canvas.area), canvas.corners_of(&Rect::new(cell, 1, 1)), 0.0);
+                return outline(&ui.painter_at(canvas.area), canvas, &Rect::new(cell, 1, 1), 0.0);
             }
             workspace.will_resume = true;
         }

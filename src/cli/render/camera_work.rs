@@ -45,7 +45,7 @@ impl CameraWork {
             None => all_in_view(&mut simulation, generations)?,
         };
         let (spec, size) = (simulation.spec(), args.size.map(f64::from));
-        let fitted = Camera::fitted(&region, size, -Camera::LARGEST_FITTED_CELL.log2(), Tiling::of(spec.rule));
+        let fitted = Camera::fitted(&region, size, -Camera::LARGEST_FITTED_CELL.log2(), Tiling::of(spec));
         let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
             let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { fitted.scale() };
             Camera::at(&Point::default(), exponent, fitted.tiling).drawable_on(spec.topology).scale()

@@ -74,7 +74,7 @@ fn the_renderers_agree_on_icons_at_every_zoom_on_squares_and_hexagons() {
         let mut scene = Scene::new(&device, &world, crate::EngineKind::Cpu);
         for scale in [-2.6, -3.3, -4.5, -6.1] {
             let mut camera = camera(scale);
-            camera.tiling = Tiling::of(world.rule());
+            camera.tiling = Tiling::of(world.spec());
             camera.pan([0.3, 0.2]);
             let painted = scene.draw_by(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert!(differences(&painted, &scene.render(&camera)) <= 8, "{neighbourhood} at {scale}");

@@ -241,7 +241,7 @@ fn a_picture_is_the_same_in_bands_as_in_one_piece() {
             [-6.0, -2.3, 0.0, 0.7, 2.0].into_iter().flat_map(|scale| ViewMode::ALL.map(|view_mode| (scale, view_mode)))
         {
             let mut camera = camera(scale);
-            camera.tiling = crate::view::Tiling::of(world.rule());
+            camera.tiling = crate::view::Tiling::of(world.spec());
             (scene.view_mode, scene.has_trails) = (view_mode, view_mode == ViewMode::Blended);
             let whole = scene.draw_by(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert!(scene.draw_by(&camera, in_bands) == whole, "{view_mode:?} of {world:?} at scale {scale}");

@@ -107,7 +107,7 @@ impl Panel for CensusPanel {
         let is_marked = self.census.is_current(editor, status) && editor.selected_apgcode().is_none();
         if let Some(object) = self.census.visited_object().filter(|_| is_marked) {
             let place = status.frame.config.spec.topology.copy_nearest(&object.place, &canvas.middle_cell());
-            outline(&ui.painter_at(canvas.area), canvas.corners_of(&place.widened(&2.into())), 0.08);
+            outline(&ui.painter_at(canvas.area), canvas, &place.widened(&2.into()), 0.08);
         }
     }
 
