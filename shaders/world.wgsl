@@ -157,6 +157,15 @@ fn with_clouds(glow: f32, pixel: vec2<f32>) -> f32 {
     return mix(glow, cloud, view.cloud_weight * crowding);
 }
 
+// Under a theme, returns the colour of the cells under a pixel, which go from `young` to `old` at this `pace` as they
+// age. The fourth component is the share of the pixel whose cells have an age, because they have been born or died.
+fn aged_colour(young: u32, old: u32, pace: f32, pixel: vec2<f32>) -> vec4<f32> {
+    let past = cover(ages, age_placement, pixel - 0.5);
+    let known = dot(sign(past.shades), past.shares);
+    let lost = (known - dot(past.shades, past.shares)) / max(known, 1e-6);
+    return vec4(mix(colour(young), colour(old), saturate(lost * pace)), known);
+}
+
 // Draws the live cells and their activity over the colour `under`, of which the share `walled` is that of obstacles.
 fn with_live(under: vec3<f32>, walled: f32, pixel: vec2<f32>) -> vec3<f32> {
     let cells = cover(live, live_placement, pixel - 0.5);
@@ -176,6 +185,10 @@ fn with_live(under: vec3<f32>, walled: f32, pixel: vec2<f32>) -> vec3<f32> {
     if !ACTIVITY && STATES {
         let ink = tint(pixel - 0.5, true);
         return mix(under, ink.rgb / max(ink.a, 1e-6), occupied * mix(FAINTEST_STATE, 1.0, shade));
+    }
+    if THEMED {
+        let ink = aged_colour(view.full, view.long_alive, view.alive_pace, pixel).rgb;
+        return mix(under, ink, occupied * mix(FAINTEST_STATE, 1.0, shade));
     }
     if !ACTIVITY {
         return mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
@@ -219,6 +232,10 @@ fn colour_at(pixel: vec2<f32>, exact: vec2<f32>) -> vec3<f32> {
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
         ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
     }
+    if THEMED && !TRAILS {
+        let dead = aged_colour(view.just_dead, view.long_dead, view.dead_pace, pixel);
+        ground = mix(ground, dead.rgb, dead.a);
+    }
     if FADING {
         // Fading cells are dim and are several pixels wide, so their edges need no smoothing.
         let youth = shade_at(ages, age_placement, in_raster(age_placement, pixel));
@@ -257,7 +274,7 @@ fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(view.cell_pixels);
         let any_line = line(to_nearest_multiple(from_tenth, cell), view.line_width);
-        let tenth_line = line(to_nearest_multiple(from_tenth, 10.0 * cell), view.line_width);
+        let tenth_line = line(to_nearest_multiple(from_tenth, view.major_spacing * cell), view.line_width);
         result = mix(result, colour(view.line), view.line_strength * any_line);
         result = mix(result, colour(view.tenth_line), view.line_strength * tenth_line);
     }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
+use crate::cells::tree::Quadtree;
 use crate::cells::{CoarsePlane, Plane, Planes};
 use crate::engine::{ActiveCells, Drawable, Version};
 use crate::error::Result;
@@ -15,7 +16,7 @@ use crate::world::Topology;
 /// The most spans that a history keeps. Beyond that, neighbouring spans are merged.
 const MOST_SPANS: usize = 16;
 
-/// The union of the cells that were seen to be active from generation `first` to generation `last`.
+/// The union of the cells that were seen to be active, or to change, from generation `first` to generation `last`.
 #[derive(Clone)]
 pub(crate) struct ActivitySpan {
     pub(crate) first: BigUint,
@@ -23,37 +24,91 @@ pub(crate) struct ActivitySpan {
     pub(crate) cells: CoarsePlane,
 }
 
-/// Where a world has been active, as spans of generations from the oldest to the newest. Older spans cover more
-/// generations. Spans are stored by generation and by cell, not by frame and pixel, so they stay valid after a step
-/// back or a move of the camera.
+/// Where a world has been active, and if it is wanted, when each of its cells was last born or died.
 #[derive(Clone, Default)]
-pub(crate) struct ActivityHistory(Vec<Arc<ActivitySpan>>);
+pub(crate) struct ActivityHistory {
+    active: SpanList,
+    /// The cells that were seen to be born or to die. It is `None` unless the ages of single cells are kept.
+    changes: Option<SpanList>,
+    /// The generation in which births and deaths were last looked for, and its live cells.
+    last_seen: Option<(BigUint, Arc<Quadtree>)>,
+}
 
 impl ActivityHistory {
-    /// Iterates over the spans, from the oldest to the newest.
-    pub(crate) fn spans(&self) -> impl Iterator<Item = &ActivitySpan> {
-        self.0.iter().map(|span| &**span)
+    /// Iterates over the spans of active cells, from the oldest to the newest.
+    pub(crate) fn spans(&self) -> Spans<'_> {
+        self.active.0.iter()
+    }
+
+    /// Iterates over the spans of cells that were born or died, from the oldest to the newest.
+    pub(crate) fn changes(&self) -> Spans<'_> {
+        self.changes.as_ref().map(|changes| changes.0.iter()).unwrap_or_default()
+    }
+
+    pub(crate) fn keeps_cell_ages(&self) -> bool {
+        self.changes.is_some()
+    }
+
+    /// Starts or stops keeping the ages of single cells.
+    pub(crate) fn keep_cell_ages(&mut self, is_wanted: bool) {
+        if is_wanted != self.keeps_cell_ages() {
+            (self.changes, self.last_seen) = (is_wanted.then(SpanList::default), None);
+        }
+    }
+
+    /// Forgets the whole history, but not whether the ages of cells are kept.
+    pub(crate) fn clear(&mut self) {
+        *self = Self { changes: self.keeps_cell_ages().then(SpanList::default), ..Self::default() };
     }
 
     /// Forgets the activity from `generation` on, which an edit in that generation has made wrong.
     pub(crate) fn cut_from(&mut self, generation: &BigUint) {
+        self.active.cut_from(generation);
+    }
+
+    /// Records the births and deaths since the cells were last seen, if the ages of cells are kept. The ages are
+    /// forgotten if the cells are on a graphics device, or if there is no room to compare them.
+    pub(crate) fn note_changes(&mut self, generation: &BigUint, live: &Drawable, budget: Budget) {
+        let Some(changes) = &mut self.changes else { return };
+        let before = self.last_seen.take().filter(|(seen, _)| seen <= generation);
+        // After a step back, the changes that are yet to come must leave no trail.
+        changes.0.retain(|span| span.last <= *generation);
+        let compared = live.on_host().and_then(|plane| {
+            let live = plane.to_tree(budget).ok()?;
+            let changed = match before {
+                Some((_, before)) => live.xor(&before, budget).ok()?,
+                None if changes.0.is_empty() => live.clone(),
+                None => Arc::default(),
+            };
+            Some((live, changed))
+        });
+        let Some((live, changed)) = compared else { return changes.0.clear() };
+        if !changed.is_empty() {
+            changes.push(generation, CoarsePlane { blocks: Plane::Tree(changed), level: 0 }, budget);
+        }
+        self.last_seen = Some((generation.clone(), live));
+    }
+}
+
+/// Spans of generations, from the oldest to the newest. Older spans cover more generations. Spans are stored by
+/// generation and by cell, not by frame and pixel, so they stay valid after a step back or a move of the camera.
+#[derive(Clone, Default)]
+struct SpanList(Vec<Arc<ActivitySpan>>);
+
+type Spans<'a> = std::slice::Iter<'a, Arc<ActivitySpan>>;
+
+impl SpanList {
+    fn cut_from(&mut self, generation: &BigUint) {
         self.0.retain(|span| span.first < *generation);
         if let Some(span) = self.0.last_mut().filter(|span| span.last >= *generation) {
             Arc::make_mut(span).last = generation - 1u32;
         }
     }
 
-    /// Appends the active cells of a generation, unless the history already reaches that far. Then merges spans until
-    /// they are few enough and fit in a sixteenth of the memory limit.
-    fn record(&mut self, generation: &BigUint, cells: &CoarsePlane, budget: Budget) {
-        if self.0.last().is_some_and(|span| span.last >= *generation) {
-            return;
-        }
-        self.0.push(Arc::new(ActivitySpan {
-            first: generation.clone(),
-            last: generation.clone(),
-            cells: cells.clone(),
-        }));
+    /// Appends the cells of a generation. Then merges spans until they are few enough and fit in a sixteenth of the
+    /// memory limit.
+    fn push(&mut self, generation: &BigUint, cells: CoarsePlane, budget: Budget) {
+        self.0.push(Arc::new(ActivitySpan { first: generation.clone(), last: generation.clone(), cells }));
         let bytes = |spans: &[Arc<ActivitySpan>]| spans.iter().map(|span| span.cells.blocks.bytes()).sum::<u64>();
         while self.0.len() > MOST_SPANS || (self.0.len() > 1 && bytes(&self.0) > budget.limit() / 16) {
             self.merge_two(generation, budget);
@@ -106,7 +161,10 @@ impl Activity {
             // 1.
             None => (leaves(Some(&active_cells.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
         };
-        history.record(generation, &active_cells.summary, budget);
+        if history.active.0.last().is_none_or(|span| span.last < *generation) {
+            history.active.push(generation, active_cells.summary.clone(), budget);
+        }
+        history.note_changes(generation, &cells.live, budget);
         Ok(Self {
             generation: generation.clone(),
             active_cells,

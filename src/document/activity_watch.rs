@@ -110,13 +110,24 @@ impl ActivityWatch {
     /// Drops the activity and its history, whose generations are those of another run.
     pub(super) fn forget_run(&mut self) {
         self.forget_latest();
-        self.history = ActivityHistory::default();
+        self.history.clear();
+    }
+
+    pub(super) fn keeps_cell_ages(&self) -> bool {
+        self.history.keeps_cell_ages()
+    }
+
+    /// Starts or stops keeping the ages of single cells, from the present on.
+    pub(super) fn keep_cell_ages(&mut self, is_wanted: bool) {
+        self.history.keep_cell_ages(is_wanted);
+        self.known = None;
     }
 
     /// Drops the activity and its history if the rule or the topology has changed.
     pub(super) fn follow_spec(&mut self, spec: Spec) {
         if std::mem::replace(&mut self.spec, spec) != spec {
-            (self.latest, self.history, self.known) = Default::default();
+            (self.latest, self.known) = (None, None);
+            self.history.clear();
         }
     }
 

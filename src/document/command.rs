@@ -26,6 +26,8 @@ pub(crate) enum Command {
     LoopAt(Option<BigUint>),
     /// Sets where a run stops, pauses and changes its speed. The speeds are followed until the user chooses one.
     Schedule(RunSchedule),
+    /// Sets whether the activity's history records when each cell was born or died, for the colours of a theme.
+    KeepCellAges(bool),
     /// Sets whether a run is held back before its next tick, so that another world can catch up.
     Hold(bool),
     /// Edits the cells. The number names a gesture, such as one drag, and edits of the same gesture are undone

@@ -89,6 +89,8 @@ pub(crate) struct Status {
     /// The number of times that a run has looped.
     pub(crate) laps: u64,
     pub(crate) dwell: Dwell,
+    /// Whether the activity's history records when each cell was born or died.
+    pub(crate) keeps_cell_ages: bool,
     /// The speed that was measured over the last moments of stepping.
     pub(crate) rate: Option<Rate>,
     pub(crate) span: TimeSpan,

@@ -9,6 +9,7 @@ use crate::analysis::Activity;
 use crate::cells::CoarsePlane;
 use crate::engine::LOOK_AHEAD;
 use crate::error::Result;
+use crate::format::RAMP_GENERATIONS;
 use crate::numbers::log2;
 use crate::rule::Rule;
 use crate::view::{self, Extent, Region};
@@ -21,6 +22,8 @@ const TRAIL_GENERATIONS: u32 = 160;
 /// The offset, in generations, that is added to an age before its logarithm is taken. Blocks that were active more
 /// recently than this look nearly alike.
 const YOUNG: u32 = 24;
+/// Under a theme, the steps of 1/255 by which a cell's youth falls in each generation.
+pub(super) const SHADES_A_GENERATION: u32 = 255 / RAMP_GENERATIONS;
 
 /// Returns how strongly cells that have just died are drawn, from 0 to 1. They are drawn only in the blended view, from
 /// close enough to tell single cells apart, and if the history of activity is not kept in large blocks.
@@ -36,6 +39,8 @@ pub(super) enum AgeUse {
     AgeView,
     Trails,
     Fading,
+    /// The ramps of a script's theme. A cell's youth then falls evenly with the generations since it was born or died.
+    Theme,
 }
 
 /// A world's history of activity, from which to make a raster that shows how recently each block was active.
@@ -71,14 +76,16 @@ impl<'a> Ages<'a> {
 
     /// Yields each record of active cells up to the present, with its age in generations.
     fn records(&self) -> impl Iterator<Item = (&'a CoarsePlane, BigUint)> {
-        let (now, is_for_trails) = (&self.activity.generation, self.purpose != AgeUse::AgeView);
+        let (now, history) = (&self.activity.generation, &self.activity.history);
+        let is_for_trails = matches!(self.purpose, AgeUse::Trails | AgeUse::Fading);
         let length = if self.purpose == AgeUse::Fading { FADING_GENERATIONS } else { TRAIL_GENERATIONS };
         // A cell is recorded as active if it will change within `LOOK_AHEAD` generations. So the newest records would
         // draw a trail ahead of a spaceship, and trails leave them out.
         let lag = if is_for_trails { LOOK_AHEAD } else { 0 };
-        let spans = self.activity.history.spans().filter(move |span| &span.first + lag <= *now);
+        let spans = if self.purpose == AgeUse::Theme { history.changes() } else { history.spans() };
+        let spans = spans.filter(move |span| &span.first + lag <= *now);
         let past = spans.map(move |span| (&span.cells, now - (&span.first + now.min(&span.last)) / 2u32));
-        let present = (!is_for_trails).then_some((&self.activity.active_cells.summary, BigUint::ZERO));
+        let present = (self.purpose == AgeUse::AgeView).then_some((&self.activity.active_cells.summary, BigUint::ZERO));
         let is_shown = move |age: &BigUint| !is_for_trails || *age < length.into();
         past.chain(present).filter(move |(cells, age)| !cells.blocks.is_blank() && is_shown(age))
     }
@@ -87,6 +94,11 @@ impl<'a> Ages<'a> {
     /// oldest age shown. That is the length of the history, but at least twice the length of a trail. If only trails
     /// are drawn, it is exactly twice the length of a trail. For fading it falls along a parabola instead.
     fn youth(&self, age: &BigUint) -> f32 {
+        if self.purpose == AgeUse::Theme {
+            // Each generation is a whole number of a raster's shades. The half keeps rounding from adding one.
+            let age = age.to_u32().unwrap_or(u32::MAX).min(RAMP_GENERATIONS);
+            return (254.5 - (SHADES_A_GENERATION * age) as f32) / 255.0;
+        }
         if self.purpose == AgeUse::Fading {
             let left = FADING_GENERATIONS.saturating_sub(age.to_u32().unwrap_or(u32::MAX));
             return (left as f32 / (FADING_GENERATIONS - LOOK_AHEAD) as f32).powi(2).min(1.0);

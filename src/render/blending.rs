@@ -20,3 +20,9 @@ pub(super) fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 pub(super) fn between(from: f32, to: f32, value: f32) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
+
+/// Returns how light a packed colour looks, from 0 to 1.
+pub(super) fn luminance(packed: u32) -> f32 {
+    let [red, green, blue] = colour(packed);
+    (0.3 * red + 0.59 * green + 0.11 * blue) / 255.0
+}

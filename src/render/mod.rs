@@ -6,6 +6,7 @@
 //! `software.rs`. The two share their inputs and constants, and a test compares their pictures.
 
 mod ages;
+mod annotations;
 mod blending;
 #[cfg(feature = "gpu")]
 mod calm;
@@ -27,6 +28,7 @@ mod raster_texture;
 mod renderer;
 mod request;
 mod sampling;
+mod script_palette;
 #[cfg(feature = "gpu")]
 mod shader;
 mod software;
@@ -37,6 +39,9 @@ mod view_mode;
 mod view_params;
 
 pub(crate) use self::ages::{FADING_GENERATIONS, fading_strength};
+#[cfg(feature = "cli")]
+pub(crate) use self::annotations::ShapePainter;
+pub(crate) use self::annotations::{AnnotationView, PlacedShape, PlacedText, TextBacking, script_origin};
 #[cfg(feature = "gpu")]
 pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};
 pub use self::image::Image;

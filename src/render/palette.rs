@@ -4,10 +4,10 @@
 //! mode. Density, activity and age change only how light and how vivid the hue of life is. In every palette one of the
 //! two hues is blue and the other is orange or yellow, which people with colour blindness can tell apart.
 
-use super::blending::{colour, mix};
+use super::blending::{colour, luminance, mix};
 use crate::rule::{Rule, Suffix};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Palette {
     pub(crate) name: &'static str,
     pub(crate) background: u32,
@@ -27,18 +27,36 @@ pub(crate) struct Palette {
     pub(crate) trail: u32,
     pub(crate) obstacle: u32,
     /// The colour of obstacles under a rule that has a state of about the `obstacle` colour.
-    spare_obstacle: u32,
+    pub(super) spare_obstacle: u32,
     /// The colours of History's states 1 to 6: live, once live, marked and live, marked and dead, start, and boundary.
-    history: [u32; 6],
+    pub(super) history: [u32; 6],
     /// Whether History and the rules with dying states are drawn in Golly's colours instead of the palette's.
     pub(crate) has_golly_colours: bool,
-    /// The colour of the grid lines between cells. Every tenth has `tenth_line`.
+    /// The colour of the grid lines between cells. The *major* lines, usually every tenth, have `tenth_line`.
     pub(crate) line: u32,
     pub(crate) tenth_line: u32,
+    /// The number of cells between major lines, or 0 if there are none.
+    pub(crate) major_spacing: u32,
+    /// Whether a script has turned the grid lines on or off. If it has not, they fade in as the view comes close.
+    pub(crate) has_grid: Option<bool>,
     /// The colour of a grid's edges or a torus's seams.
     pub(crate) edge: u32,
     /// The colour of the area beyond a grid.
     pub(crate) outside: u32,
+    /// The colours of the cells, if a script has chosen them.
+    pub(crate) theme: Option<ThemeColours>,
+}
+
+/// The colours of a script's theme, in which the blended view draws each cell by its state and its age.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ThemeColours {
+    /// The colours of a cell that has just been born, and of one that has long been alive.
+    pub(crate) alive: [u32; 2],
+    /// The colours of a cell that has just died, and of one that died long ago.
+    pub(crate) dead: [u32; 2],
+    /// The generations that a live and a dead cell take to go from their first colour to their second.
+    pub(super) ramp_lengths: [u32; 2],
+    pub(super) states: [u32; 256],
 }
 
 impl Palette {
@@ -61,6 +79,9 @@ impl Palette {
         tenth_line: 0x2a3548,
         edge: 0x8d9bb5,
         outside: 0x1b1e25,
+        major_spacing: 10,
+        has_grid: None,
+        theme: None,
     };
 
     const LIGHT: Self = Self {
@@ -82,6 +103,7 @@ impl Palette {
         tenth_line: 0xc9c7bd,
         edge: 0x5b6473,
         outside: 0xdedcd4,
+        ..Self::DARK
     };
 
     const EMBER: Self = Self {
@@ -103,6 +125,7 @@ impl Palette {
         tenth_line: 0x3a2629,
         edge: 0xb59a8d,
         outside: 0x221d1e,
+        ..Self::DARK
     };
 
     /// A palette of yellow against blue on black, which has the most contrast. Its marks and trails differ in
@@ -126,6 +149,7 @@ impl Palette {
         tenth_line: 0x363636,
         edge: 0xb4b4b4,
         outside: 0x202020,
+        ..Self::DARK
     };
 
     pub(crate) const ALL: [&Self; 4] = [&Self::DARK, &Self::LIGHT, &Self::EMBER, &Self::COLOUR_BLIND];
@@ -149,6 +173,9 @@ impl Palette {
     /// Returns the colour of each state, or `None` if the rule has only two.
     pub(crate) fn state_colours(&self, rule: Rule) -> Option<Vec<u32>> {
         let own = rule.colours()?;
+        if let Some(theme) = &self.theme {
+            return Some(theme.states[..own.len()].into());
+        }
         let states = match rule.suffix() {
             _ if self.has_golly_colours => own[1..].iter().map(|&colour| self.visible(colour)).collect(),
             Some(Suffix::History) => self.history.to_vec(),
@@ -192,7 +219,12 @@ impl Palette {
     }
 
     pub(crate) fn is_light(&self) -> bool {
-        self.background > self.full
+        luminance(self.background) > 0.5
+    }
+
+    /// Whether the blended view colours cells by the generations since they were born or died.
+    pub(crate) fn shows_cell_ages(&self) -> bool {
+        self.theme.as_ref().is_some_and(|theme| theme.alive[0] != theme.alive[1] || theme.dead != [self.background; 2])
     }
 }
 
@@ -202,7 +234,7 @@ fn channels(packed: u32) -> [f32; 3] {
 }
 
 /// Returns the colour that is the fraction `share` of the way from one colour to another.
-fn blend(from: u32, to: u32, share: f32) -> u32 {
+pub(super) fn blend(from: u32, to: u32, share: f32) -> u32 {
     mix(colour(from), colour(to), share).into_iter().fold(0, |packed, channel| packed << 8 | channel.round() as u32)
 }
 

@@ -106,20 +106,26 @@ impl<'a> RenderRequest<'a> {
 
     /// Returns the activity if the picture shows which cells are active.
     pub(super) fn shown_activity(&self) -> Option<&'a Activity> {
-        self.activity.filter(|_| self.view_mode.shows_activity_under(self.rule))
+        self.activity.filter(|_| self.view_mode.shows_activity_under(self.rule) && !self.is_themed())
+    }
+
+    /// Whether the cells are drawn in the colours of a script's theme, which takes the place of the blended view.
+    pub(super) fn is_themed(&self) -> bool {
+        self.palette.theme.is_some() && self.view_mode == ViewMode::Blended
     }
 
     /// Returns how strongly cells that have just died are drawn, from 0 to 1. Trails take their place.
     pub(super) fn fading(&self) -> f32 {
-        let activity = self.activity.filter(|_| self.has_afterglow && !self.has_trails);
+        let activity = self.activity.filter(|_| self.has_afterglow && !self.has_trails && !self.is_themed());
         activity.map_or(0.0, |activity| fading_strength(activity, self.view_mode, self.rule, self.points_per_cell()))
     }
 
-    /// Returns the ages if the picture shows ages, trails or fading cells.
+    /// Returns the ages if the picture shows ages, trails, fading cells or the ramps of a theme.
     pub(super) fn ages(&self) -> Option<Ages<'a>> {
         let purpose = match self.view_mode {
             ViewMode::Age => AgeUse::AgeView,
             _ if self.has_trails => AgeUse::Trails,
+            _ if self.is_themed() && self.palette.shows_cell_ages() => AgeUse::Theme,
             _ if self.fading() > 0.0 => AgeUse::Fading,
             _ => return None,
         };

@@ -19,6 +19,7 @@ pub(super) struct ShaderParts {
     age: bool,
     trails: bool,
     fading: bool,
+    themed: bool,
     walls: bool,
     states: bool,
     icons: bool,
@@ -37,6 +38,7 @@ impl ShaderParts {
         age: true,
         trails: true,
         fading: true,
+        themed: true,
         walls: true,
         states: true,
         icons: true,
@@ -54,6 +56,7 @@ impl ShaderParts {
             age: view.shows_age != 0,
             trails: view.trail_end < 1.0,
             fading: view.fading_strength > 0.0,
+            themed: view.is_themed != 0,
             walls: !request.cells.obstacles.on_host().is_some_and(|plane| plane.is_blank()),
             states: view.has_states != 0,
             icons: view.icon_strength > 0.0,
@@ -89,6 +92,7 @@ impl ShaderParts {
             age,
             trails,
             fading,
+            themed,
             walls,
             states,
             icons,
@@ -102,7 +106,8 @@ impl ShaderParts {
              const ACTIVITY = {activity};\nconst DISTANT = {distant};\nconst CLOUDS = {clouds};\n\
              const AGE = {age};\nconst TRAILS = {trails};\nconst FADING = {fading};\nconst WALLS = {walls};\n\
              const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};\n\
-             const TRIANGLES = {triangles};\nconst ICONS = {icons};\nconst ICONS_ACROSS = {ICONS_ACROSS}u;"
+             const TRIANGLES = {triangles};\nconst THEMED = {themed};\n\
+             const ICONS = {icons};\nconst ICONS_ACROSS = {ICONS_ACROSS}u;"
         );
         let world = concat!(
             include_str!("../../shaders/world.wgsl"),

@@ -207,6 +207,12 @@ fn with_clouds(view: &ViewParams, rasters: &Rasters, glow: f32, pixel: [usize; 2
     lerp(glow, cloud, view.cloud_weight * between(CROWDING_FROM, 1.0, shade / view.crowded_shade))
 }
 
+fn aged_colour(rasters: &Rasters, [young, old]: [u32; 2], pace: f32, pixel: [usize; 2]) -> (Colour, f32) {
+    let known = rasters.ages.cover(pixel, |_| 1.0);
+    let lost = rasters.ages.cover(pixel, |youth| 1.0 - youth) / known.max(1e-6);
+    (mix(colour(young), colour(old), (lost * pace).clamp(0.0, 1.0)), known)
+}
+
 fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, pixel: [usize; 2]) -> Colour {
     let occupied = rasters.live.cover(pixel, |_| 1.0);
     let plain = rasters.live.cover(pixel, |shade| shade) / occupied.max(1e-6);
@@ -223,6 +229,10 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, p
     if view.shows_activity == 0 {
         return match view.has_states {
             _ if occupied == 0.0 => under,
+            0 if view.is_themed != 0 => {
+                let (ink, _) = aged_colour(rasters, [view.full, view.long_alive], view.alive_pace, pixel);
+                mix(under, ink, occupied * lerp(FAINTEST_STATE, 1.0, shade))
+            }
             0 => mix(under, ramp([view.sparse, view.middle, view.full], MIDDLE_SHADE, shade), weight),
             _ => mix(under, rasters.live.tint(pixel, true).0, occupied * lerp(FAINTEST_STATE, 1.0, shade)),
         };
@@ -255,6 +265,9 @@ fn colour_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f3
             colour(view.trail),
             rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
         );
+    } else if view.is_themed != 0 {
+        let (dead, share) = aged_colour(rasters, [view.just_dead, view.long_dead], view.dead_pace, pixel);
+        ground = mix(ground, dead, share);
     }
     if view.fading_strength > 0.0 {
         ground = mix(ground, colour(view.fading), view.fading_strength * rasters.ages.shade_at(pixel));
@@ -298,7 +311,7 @@ fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour 
             view.line_strength * line(view, to_outline(view, pixel), view.line_width),
         );
     } else if view.line_strength > 0.0 {
-        for (ink, cells) in [(view.line, 1.0), (view.tenth_line, 10.0)] {
+        for (ink, cells) in [(view.line, 1.0), (view.tenth_line, view.major_spacing)] {
             let strength = lattice([view.tenth_x, view.tenth_y], [cells * view.cell_pixels; 2]);
             result = mix(result, colour(ink), view.line_strength * strength);
         }

@@ -4,6 +4,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
+use super::ages::SHADES_A_GENERATION;
 use super::blending::between;
 use super::clouds::Clouds;
 use super::icons::ShownIcons;
@@ -89,8 +90,9 @@ uniform! {
         icons_are_tinted: u32,
         line_width: f32,
         line_strength: f32,
-        /// The corner of a cell near the middle whose coordinates are multiples of ten. Grid lines are measured from
-        /// it.
+        /// The number of cells between major grid lines.
+        major_spacing: f32,
+        /// The corner of a cell near the middle at which major lines cross. Grid lines are measured from it.
         tenth_x: f32,
         tenth_y: f32,
         edges: u32,
@@ -112,6 +114,15 @@ uniform! {
         outside: u32,
         trail: u32,
         fading: u32,
+        /// Whether cells have the colours of a script's theme. A live cell then goes from `full` to `long_alive` as it
+        /// ages, and one that has died goes from `just_dead` to `long_dead`.
+        is_themed: u32,
+        long_alive: u32,
+        just_dead: u32,
+        long_dead: u32,
+        /// The factors that turn a live and a dead cell's loss of youth into its progress between those colours.
+        alive_pace: f32,
+        dead_pace: f32,
     }
 }
 
@@ -124,7 +135,8 @@ impl RenderRequest<'_> {
         let in_grid = self.camera.cell_at([0.0; 2], self.topology);
         // On a torus, positions refer to the copy of the grid that is in the middle of the view.
         let shift = centre.minus(&in_grid);
-        let tens = |place: &BigInt| place - place.mod_floor(&10.into());
+        let major_spacing = self.palette.major_spacing.max(1);
+        let tens = |place: &BigInt| place - place.mod_floor(&major_spacing.into());
         let tenth = Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift);
         let [tenth_x, tenth_y] = pixel_of(&tenth);
         let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
@@ -140,6 +152,9 @@ impl RenderRequest<'_> {
         let mean_shade = self.mean_density().sqrt() as f32;
         let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
         let icons = ShownIcons::of(self);
+        // Trails take the place of a theme's ramps.
+        let ramps = self.palette.theme.as_ref().filter(|_| self.is_themed() && !self.has_trails);
+        let pace = |generations: u32| 255.0 / (SHADES_A_GENERATION * generations.max(1)) as f32;
         ViewParams {
             left: self.corner[0] as f32,
             top: self.corner[1] as f32,
@@ -175,7 +190,12 @@ impl RenderRequest<'_> {
             icon_side: icons.as_ref().map_or(1.0, |icons| icons.sheet().side as f32),
             icons_are_tinted: icons.is_some_and(|icons| icons.set.is_tinted).into(),
             line_width: self.pixel_ratio.round().max(1.0),
-            line_strength: between(5.0, 10.0, points_per_cell),
+            line_strength: match self.palette.has_grid {
+                None => between(5.0, 10.0, points_per_cell),
+                Some(true) => between(3.5, 3.99, points_per_cell),
+                Some(false) => 0.0,
+            },
+            major_spacing: major_spacing as f32,
             tenth_x,
             tenth_y,
             edges: match self.topology {
@@ -196,11 +216,17 @@ impl RenderRequest<'_> {
             vivid,
             obstacle: self.palette.obstacle_under(self.rule),
             line,
-            tenth_line,
+            tenth_line: if self.palette.major_spacing == 0 { line } else { tenth_line },
             edge,
             outside,
             trail: self.palette.trail,
             fading: self.palette.fading,
+            is_themed: self.is_themed().into(),
+            long_alive: ramps.map_or(full, |ramps| ramps.alive[1]),
+            just_dead: ramps.map_or(self.palette.trail, |ramps| ramps.dead[0]),
+            long_dead: ramps.map_or(self.palette.trail, |ramps| ramps.dead[1]),
+            alive_pace: ramps.map_or(0.0, |ramps| pace(ramps.ramp_lengths[0])),
+            dead_pace: ramps.map_or(0.0, |ramps| pace(ramps.ramp_lengths[1].saturating_sub(1))),
         }
     }
 

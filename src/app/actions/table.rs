@@ -204,13 +204,14 @@ actions! {
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
     View 1 NextViewMode  Layers                "Switch view mode" [PLAIN Num0] "Colour by density, activity or age";
     View 1 NextPalette   Palette               "Next palette" [PLAIN U] "Change the colours";
+    View 1 ScriptColours PaintBucket           "Script's colours" [] "Use the theme and grid of the pattern's script";
     View 1 Icons         Shapes                "Icons" [] "Draw the icons of a rule file on its cells";
     View 1 GollyColours  Paintbrush            "Golly's colours" [] "Colour History and Generations as Golly does";
     View 1 Legend        List                  "Legend" [] "Show what the colours mean";
     View 1 Minimap       Map                   "Minimap" [PLAIN M] "Show a map when zoomed in";
     View 1 Trails        Footprints            "Trails" [PLAIN V] "Show where cells have been";
     View 1 Calm          Waves                 "Calm" [PLAIN Z] "Blend frames, so nothing strobes";
-    View 1 Labels        Tags                  "Labels" [] "Show the labels";
+    View 1 Labels        Tags                  "Labels" [] "Show the labels, arrows and polygons";
     View 1 ObjectNames   MousePointer2         "Object names" [] "Name the object under the pointer";
     View 2 NextTab       ChevronRight          "Next tab" [CTRL PageDown, CTRL Tab] "Show the next tab";
     View 2 PreviousTab   ChevronLeft           "Previous tab" [CTRL PageUp, CTRL_SHIFT Tab] "Show the previous tab";

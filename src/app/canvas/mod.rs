@@ -4,12 +4,14 @@
 //! marks glued edges and the object under the pointer, and composes the frame on the GPU. Lengths on screen are in
 //! egui's points, and each point is `pixel_ratio` device pixels.
 
+pub(crate) mod annotations;
 pub(crate) mod compositor;
 mod easing;
 pub(crate) mod edge_arrows;
 mod flights;
 mod past_views;
 pub(crate) mod pointed_object;
+mod polygon_mesh;
 mod tracking;
 
 use egui::{InputState, Pos2, Sense, Ui, Vec2};

@@ -21,7 +21,6 @@ use crate::document::{Frame, LentCells};
 use crate::error::Result;
 use crate::format::OutputFile;
 use crate::numbers::abridged;
-use crate::render::movie::animation;
 use crate::render::{Image, RenderRequest, Renderer};
 
 /// Calm mode blends successive frames so that oscillators do not strobe. In this many seconds, about two thirds of an
@@ -105,9 +104,9 @@ impl Pictures {
             environment.notices.tell("The last recording has not been saved yet");
             return false;
         }
-        let (palette, view_mode) = (environment.settings.palette(), environment.settings.view_mode());
+        let palette = workspace.palette(&environment.settings);
         let kind = if is_gif {
-            RecordingKind::Gif(animation::colour_table(palette, workspace.spec().rule, view_mode))
+            RecordingKind::Gif(workspace.gif_colours(&environment.settings))
         } else {
             RecordingKind::Video
         };
@@ -225,7 +224,7 @@ fn prepare_tab(
             corner,
             size,
             pixel_ratio: context.pixels_per_point(),
-            palette: settings.palette(),
+            palette: &workspace.palette(settings),
             view_mode: settings.view_mode(),
             has_trails: settings.trails,
             has_icons: settings.icons,

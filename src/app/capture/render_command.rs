@@ -30,7 +30,9 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
     if status.frame.generation > origin.generation {
         add("-n", (&status.frame.generation - &origin.generation).to_string());
     }
-    if settings.palette().name != Palette::DARK.name {
+    // The flag overrules a script's look, so it is given if that is turned off, and left out if a theme is shown.
+    let is_overruled = workspace.places.look.restyles_cells() && !workspace.follows_script_look;
+    if is_overruled || (settings.palette().name != Palette::DARK.name && workspace.palette(settings).theme.is_none()) {
         add("--palette", settings.palette().name.into());
     }
     if settings.view_mode() != ViewMode::default() {
@@ -51,6 +53,9 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
     }
     if !settings.icons && workspace.spec().rule.icons().is_some() {
         words.push("--no-icons".into());
+    }
+    if !settings.labels {
+        words.push("--no-labels".into());
     }
     if settings.golly_colours {
         words.push("--golly-colours".into());

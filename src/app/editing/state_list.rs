@@ -7,14 +7,22 @@ use super::editor::{Editor, Tool};
 use super::state_swatch::StateSwatches;
 use crate::app::session::settings::Settings;
 use crate::edit::Ink;
+use crate::render::Palette;
 use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
 
 const MARGIN: f32 = 10.0;
 const WIDTH: f32 = 200.0;
 const LONGEST_NAME: usize = 80;
 
-pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule, settings: &Settings) {
-    let Some(colours) = settings.palette().state_colours(rule) else { return editor.choose_state(1) };
+pub(crate) fn show(
+    ui: &Ui,
+    canvas: egui::Rect,
+    editor: &mut Editor,
+    rule: Rule,
+    settings: &Settings,
+    palette: &Palette,
+) {
+    let Some(colours) = palette.state_colours(rule) else { return editor.choose_state(1) };
     if usize::from(editor.state()) >= colours.len() {
         editor.choose_state(1);
     }

@@ -79,7 +79,8 @@ impl Explorer {
         if !self.is_welcoming() {
             return;
         }
-        let legend = Legend::of(status, &self.environment.settings, &self.tabs.current().canvas);
+        let (workspace, settings) = (self.tabs.current(), &self.environment.settings);
+        let legend = Legend::of(status, settings, workspace.palette(settings), &workspace.canvas);
         // The line about fading comes and goes with the zoom, which would make the buttons jump.
         let legend = Legend { has_fading: false, ..legend };
         let Some(choice) = Welcome::show(ui, canvas, &legend) else { return };

@@ -253,6 +253,9 @@ impl Explorer {
             Calm => settings.calm ^= true,
             Labels => settings.labels ^= true,
             ObjectNames => settings.object_names ^= true,
+            ScriptColours => workspace.follows_script_look ^= true,
+            // The first press only goes from a script's theme to the user's own palette.
+            NextPalette if workspace.palette(settings).theme.is_some() => workspace.follows_script_look = false,
             NextPalette => {
                 let mut later = Palette::ALL.into_iter().skip_while(|palette| palette.name != settings.palette().name);
                 settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();

@@ -3,7 +3,7 @@
 
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
-use crate::format::{self, Bookmark, MOST_PLACES, Place, ScriptLabel, ViewerScript};
+use crate::format::{self, Annotation, AnnotationKind, Bookmark, MOST_PLACES, Place, ScriptLook, ViewerScript};
 use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
 use crate::world::Metadata;
@@ -17,11 +17,12 @@ pub(crate) struct Places {
     pub(crate) labels: Vec<(usize, Place)>,
     /// The points of interest that the LifeViewer script in the pattern's comments defines.
     pub(crate) points: Vec<Bookmark>,
-    pub(super) script_labels: Vec<ScriptLabel>,
+    /// The colours, labels, arrows and polygons that the script asks for.
+    pub(crate) look: ScriptLook,
     /// The cell that a script's points of interest are measured from.
     middle: Point,
     /// The cell that a script's labels are measured from.
-    pub(super) corner: Point,
+    corner: Point,
     /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
     /// Whether the bookmarks are shown as a row of buttons under the canvas.
@@ -41,7 +42,7 @@ impl Places {
         let has_changed = *comments != self.read_from;
         if has_changed {
             (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
-            (self.script_labels, self.read_from) = (ViewerScript::of(metadata).labels, comments.clone());
+            (self.look, self.read_from) = (ViewerScript::of(metadata).look, comments.clone());
             let named = |(nth, mut point): (usize, Place)| {
                 if point.name.is_empty() {
                     point.name = self.nearest_label(&point).unwrap_or_else(|| format!("Point {}", nth + 1));
@@ -60,12 +61,14 @@ impl Places {
         const REACH: f64 = 300.0;
         let Point { x, y } = view.cell.minus(&self.corner);
         let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(&place).unwrap_or(f64::MAX));
-        let points_away = |label: &ScriptLabel| (label.place[0] - x).hypot(label.place[1] - y) / view.scale.exp2();
-        let shown = self
-            .script_labels
-            .iter()
-            .filter(|label| (label.zoom.log2() + view.scale).abs() < 2.0 && points_away(label) < REACH);
-        shown.min_by(|a, b| points_away(a).total_cmp(&points_away(b))).map(|label| label.text.replace('\n', " "))
+        let points_away =
+            |label: &Annotation| (label.points[0][0] - x).hypot(label.points[0][1] - y) / view.scale.exp2();
+        let shown = self.look.annotations.iter().filter_map(|own| match &own.kind {
+            AnnotationKind::Label(text) if (own.zoom.log2() + view.scale).abs() < 2.0 => Some((points_away(own), text)),
+            _ => None,
+        });
+        let nearest = shown.filter(|&(away, _)| away < REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map(|(_, text)| text.replace('\n', " "))
     }
 
     /// The places that the flight goes through: the bookmarks, or the script's points of interest if there are no

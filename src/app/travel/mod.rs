@@ -6,7 +6,6 @@ mod bookmarks;
 pub(super) mod comments_window;
 pub(super) mod flight_time;
 pub(super) mod identification;
-pub(super) mod labels;
 pub(super) mod minimap;
 
 pub(super) use self::bookmarks::Places;

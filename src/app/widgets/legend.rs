@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 24;
 /// Everything that decides which colours a picture has.
 #[derive(Clone, Copy)]
 pub(crate) struct Legend {
-    pub(crate) palette: &'static Palette,
+    pub(crate) palette: Palette,
     pub(crate) view_mode: ViewMode,
     pub(crate) rule: Rule,
     pub(crate) has_obstacles: bool,
@@ -61,12 +61,12 @@ impl LegendEntry {
 
 impl Legend {
     /// Returns the legend of a world that is drawn on this canvas, with these settings.
-    pub(crate) fn of(status: &Status, settings: &Settings, canvas: &Canvas) -> Self {
+    pub(crate) fn of(status: &Status, settings: &Settings, palette: Palette, canvas: &Canvas) -> Self {
         let points_per_cell = canvas.points_per_cell() as f32;
         let (rule, activity) = (status.frame.config.spec.rule, status.activity.as_deref());
         let view_mode = if activity.is_some() { settings.view_mode() } else { ViewMode::Density };
         Self {
-            palette: settings.palette(),
+            palette,
             view_mode,
             rule,
             has_obstacles: status.frame.census.obstacles.bits() > 0,
@@ -81,7 +81,7 @@ impl Legend {
         Grid::new("legend").num_columns(2).min_col_width(0.0).min_row_height(18.0).spacing([8.0, 2.0]).show(ui, |ui| {
             for entry in self.entries() {
                 let (place, _) = ui.allocate_exact_size(entry.swatch_size() + Vec2::splat(4.0), Sense::hover());
-                entry.paint_swatch(ui.painter(), place.shrink(2.0).left_center(), self.palette);
+                entry.paint_swatch(ui.painter(), place.shrink(2.0).left_center(), &self.palette);
                 ui.add(Label::new(&entry.meaning).wrap());
                 ui.end_row();
             }
@@ -123,19 +123,23 @@ impl Legend {
             StrokeKind::Inside,
         );
         for (place, entry) in placed {
-            entry.paint_swatch(ui.painter(), place.left_center(), self.palette);
+            entry.paint_swatch(ui.painter(), place.left_center(), &self.palette);
             let words = place.with_min_x(place.left() + entry.swatch_size().x + GAP);
             text::paint_line(ui, words, Align2::LEFT_CENTER, &entry.name, TextStyle::Small, visuals.text_color());
         }
     }
 
     fn entries(&self) -> Vec<LegendEntry> {
-        let &Palette { sparse, middle, full, settled, faint, vivid, fading, trail, .. } = self.palette;
+        let Palette { sparse, middle, full, settled, faint, vivid, fading, trail, .. } = self.palette;
         let glow: &[u32] = if self.is_distant { &[faint, vivid, full] } else { &[full] };
         let changing = LegendEntry::new(glow, "Changing", "Live cells that are changing");
         let still = |colour| LegendEntry::new(&[colour], "Settled", "Live cells that have settled");
+        let theme = self.palette.theme.filter(|_| self.view_mode == ViewMode::Blended);
         let mut entries = match (self.view_mode, self.palette.state_colours(self.rule)) {
             (ViewMode::Blended | ViewMode::Density, Some(colours)) => self.entries_of_states(&colours[1..]),
+            (_, None) if let Some(theme) = theme => {
+                vec![LegendEntry::new(&theme.alive, "Live", "Live cells, from newborn to old")]
+            }
             (ViewMode::Blended, None) if !self.is_distant => vec![changing, still(settled)],
             (ViewMode::Density, None) if !self.is_distant => vec![LegendEntry::new(&[full], "Live", "Live cells")],
             (ViewMode::Density, None) => {
@@ -150,6 +154,9 @@ impl Legend {
         };
         if self.has_trails {
             entries.push(LegendEntry::new(&[trail], "Trail", "Places where cells have been"));
+        } else if let Some(theme) = theme {
+            let dead = LegendEntry::new(&theme.dead, "Died", "Cells that have died, from lately to long ago");
+            entries.extend((theme.dead != [self.palette.background; 2]).then_some(dead));
         } else if self.has_fading {
             entries.push(LegendEntry::new(&[fading], "Just died", "Cells that have just died"));
         }

@@ -45,17 +45,20 @@ pub(in crate::cli) struct RenderArgs {
     /// Fly through the bookmarks that the window has saved in the file, or else its LifeViewer points of interest
     #[arg(long, conflicts_with_all = ["region", "scale", "zoom_to"])]
     pub(super) bookmarks: bool,
-    /// The colours
-    #[arg(long, default_value = Palette::DARK.name, ignore_case = true,
+    /// The colours [default: the theme of the pattern's LifeViewer script, or else dark]
+    #[arg(long, ignore_case = true,
           value_parser = PossibleValuesParser::new(Palette::ALL.map(|palette| palette.name))
               .map(|name| Palette::named(&name).unwrap_or(&Palette::DARK)))]
-    palette: &'static Palette,
+    pub(super) palette: Option<&'static Palette>,
     /// Colour History and Generations rules as Golly does, instead of to suit the palette
     #[arg(long)]
-    golly_colours: bool,
+    pub(super) golly_colours: bool,
     /// Draw plain cells even if the rule's file has icons
     #[arg(long)]
     pub(super) no_icons: bool,
+    /// Leave out the labels, and the arrows and polygons of a LifeViewer script
+    #[arg(long)]
+    pub(super) no_labels: bool,
     /// What the colours show; blended brightens what is changing, and density draws plain cells
     #[arg(long, default_value = ViewMode::Blended.name(), ignore_case = true,
           value_parser = PossibleValuesParser::new(ViewMode::ALL.map(ViewMode::name)).map(|name| ViewMode::named(&name).unwrap_or_default()))]
@@ -64,10 +67,4 @@ pub(in crate::cli) struct RenderArgs {
     pub(super) world: WorldArgs,
     #[command(flatten)]
     pub(super) engine: EngineArgs,
-}
-
-impl RenderArgs {
-    pub(super) fn palette(&self) -> &'static Palette {
-        self.palette.with_golly_colours(self.golly_colours)
-    }
 }

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::args::RenderArgs;
 use super::camera_work::CameraWork;
 use super::itinerary::Itinerary;
+use super::look::FrameLook;
 use super::sampler::ActivitySampler;
 use crate::analysis::Activity;
 use crate::cells::Planes;
@@ -13,8 +14,11 @@ use crate::cli::progress::Progress;
 use crate::engine::{Drawable, Setup, Simulation, Version};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
+use crate::format::ScriptSection;
 use crate::memory::Budget;
-use crate::render::{Image, OffscreenRenderer, PixelBands, RenderRequest, ViewMode, paint_bands};
+use crate::render::{
+    Image, OffscreenRenderer, Palette, PixelBands, PlacedShape, RenderRequest, ShapePainter, ViewMode, paint_bands,
+};
 use crate::rule::Rule;
 use crate::view::{Camera, CameraPath};
 use crate::world::{Census, Spec, Topology, World};
@@ -24,6 +28,7 @@ const DEFAULT_FRAMES: u32 = 100;
 /// An iterator over the frames of a picture or movie, which steps the simulation as it goes.
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
+    look: FrameLook<'a>,
     simulation: Simulation,
     setup: &'a Setup,
     camera_work: CameraWork,
@@ -40,12 +45,13 @@ impl<'a> Frames<'a> {
     /// means the default number of frames.
     pub(super) fn new(
         args: &'a RenderArgs,
+        look: FrameLook<'a>,
         count: Option<u32>,
         itinerary: Option<Itinerary>,
         mut simulation: Simulation,
         setup: &'a Setup,
     ) -> Result<Self> {
-        let mut sampler = ActivitySampler::new(args.view, setup.budget);
+        let mut sampler = ActivitySampler::new(args.view, look.shows_cell_ages(), setup.budget);
         let progress = Progress::new("generation", simulation.generation(), &args.generations);
         let every = if count == Some(1) { BigUint::ZERO } else { args.every.clone() };
         sampler.lead_in(&mut simulation, &args.generations, &every, |generation| progress.show(generation))?;
@@ -60,6 +66,7 @@ impl<'a> Frames<'a> {
         let progress = Progress::new("frame", &BigUint::ZERO, &count.into());
         Ok(Self {
             args,
+            look,
             simulation,
             setup,
             camera_work,
@@ -72,8 +79,8 @@ impl<'a> Frames<'a> {
         })
     }
 
-    pub(super) fn rule(&self) -> Rule {
-        self.simulation.spec().rule
+    pub(super) fn gif_colours(&self) -> Vec<[u8; 3]> {
+        self.look.gif_colours()
     }
 
     /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last.
@@ -90,7 +97,7 @@ impl<'a> Frames<'a> {
             let idle = Setup { engine: EngineKind::Auto, ..self.setup.clone() };
             self.simulation = Simulation::with_setup(&World::new(Rule::default(), Topology::Unbounded), &idle)?;
             self.simulation = Simulation::with_setup(start, self.setup)?;
-            self.sampler = ActivitySampler::new(self.sampler.view_mode, self.setup.budget);
+            self.sampler.forget();
         }
         let generations = goal - self.simulation.generation();
         self.sampler.advance(&mut self.simulation, &generations, |_| {})
@@ -103,8 +110,12 @@ impl<'a> Frames<'a> {
         let camera = self.camera_work.at(share).drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
-        let view_mode = self.sampler.view_mode;
-        let is_needed = view_mode == ViewMode::Age || view_mode.shows_activity_under(spec.rule);
+        let (view_mode, palette) = (self.sampler.view_mode, self.look.palette(ScriptSection::Opening));
+        let shapes = self.look.shapes(&camera, &palette, self.simulation.generation(), &shown.1.population);
+        let is_needed = match view_mode {
+            ViewMode::Blended if palette.theme.is_some() => palette.shows_cell_ages(),
+            _ => view_mode == ViewMode::Age || view_mode.shows_activity_under(spec.rule),
+        };
         let activity = if is_needed { self.sampler.activity(&mut self.simulation, &shown.0)? } else { None };
         self.sampler.forget_unless_shown(activity.as_ref(), spec.rule, (-camera.scale()).exp2() as f32);
         let scene = FrameScene {
@@ -114,9 +125,10 @@ impl<'a> Frames<'a> {
             activity,
             view_mode: self.sampler.view_mode,
             camera,
+            palette,
             budget: self.setup.budget,
         };
-        scene.into_frame(&mut self.renderer)
+        Ok(MovieFrame { cells: scene.into_picture(&mut self.renderer)?, shapes, width: self.args.size[0] })
     }
 }
 
@@ -136,11 +148,19 @@ pub(super) struct FrameScene<'a> {
     pub(super) activity: Option<Activity>,
     pub(super) view_mode: ViewMode,
     pub(super) camera: Camera,
+    pub(super) palette: Palette,
     pub(super) budget: Budget,
 }
 
-/// One frame's picture. It is never in memory all at once, unless a graphics device has drawn it.
-pub(super) enum MovieFrame<'a> {
+/// One frame: a picture of the cells, and the shapes that are painted over it.
+pub(super) struct MovieFrame<'a> {
+    cells: CellPicture<'a>,
+    shapes: Vec<PlacedShape>,
+    width: u32,
+}
+
+/// The picture of a frame's cells. It is never in memory all at once, unless a graphics device has drawn it.
+enum CellPicture<'a> {
     /// A picture that a graphics device has drawn.
     Drawn(Image),
     /// A scene that the processor paints band by band, as it is encoded.
@@ -148,12 +168,12 @@ pub(super) enum MovieFrame<'a> {
 }
 
 impl<'a> FrameScene<'a> {
-    /// Turns the scene into a frame. Cells that are on a graphics device are drawn there, or are downloaded for the
+    /// Turns the scene into a picture. Cells that are on a graphics device are drawn there, or are downloaded for the
     /// processor to paint if the picture is too large for the device.
-    pub(super) fn into_frame(mut self, renderer: &mut OffscreenRenderer) -> Result<MovieFrame<'a>> {
+    fn into_picture(mut self, renderer: &mut OffscreenRenderer) -> Result<CellPicture<'a>> {
         let versions = Planes::default();
         if OffscreenRenderer::fits_on_device(&self.request(&versions), self.budget) {
-            return renderer.render(&self.request(&versions)).map(MovieFrame::Drawn);
+            return renderer.render(&self.request(&versions)).map(CellPicture::Drawn);
         }
         #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
         for plane in
@@ -164,11 +184,11 @@ impl<'a> FrameScene<'a> {
                 *plane = Drawable::Host(crate::cells::Plane::Bitmap(on_device.download(self.budget)?.into()));
             }
         }
-        Ok(MovieFrame::Unpainted(Box::new(self)))
+        Ok(CellPicture::Unpainted(Box::new(self)))
     }
 
     fn request<'b>(&'b self, versions: &'b Planes<Version>) -> RenderRequest<'b> {
-        let (size, palette) = (self.args.size, self.args.palette());
+        let (size, palette) = (self.args.size, &self.palette);
         let request =
             RenderRequest::filling(size, &self.shown.0, &self.shown.1, versions, self.spec, &self.camera, palette);
         RenderRequest {
@@ -183,11 +203,11 @@ impl<'a> FrameScene<'a> {
 
 impl PixelBands for MovieFrame<'_> {
     fn for_each_band(&self, mut visit: impl FnMut(&[[u8; 3]]) -> Result<()>) -> Result<()> {
-        match self {
-            Self::Drawn(image) => image.for_each_band(visit),
-            Self::Unpainted(scene) => paint_bands(&scene.request(&Planes::default()), scene.budget, |band| {
-                Error::if_cancelled(&CANCEL).and_then(|()| visit(band))
-            }),
+        let mut painter = ShapePainter::new(&self.shapes, self.width);
+        let visit = |band: &[[u8; 3]]| Error::if_cancelled(&CANCEL).and_then(|()| painter.paint_over(band, &mut visit));
+        match &self.cells {
+            CellPicture::Drawn(image) => image.for_each_band(visit),
+            CellPicture::Unpainted(scene) => paint_bands(&scene.request(&Planes::default()), scene.budget, visit),
         }
     }
 }

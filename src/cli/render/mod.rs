@@ -4,6 +4,7 @@ mod args;
 mod camera_work;
 mod frames;
 mod itinerary;
+mod look;
 mod medium;
 mod sampler;
 
@@ -14,6 +15,7 @@ use anyhow::{Result, bail};
 pub(super) use self::args::RenderArgs;
 use self::frames::Frames;
 use self::itinerary::Itinerary;
+use self::look::FrameLook;
 use self::medium::Medium;
 use super::output::{RescuingWriter, tell, warn};
 use super::used_files::{self, UsedFile};
@@ -44,10 +46,11 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let mut encoded = RescuingWriter::temporary(&folder)?;
     let world = args.world.require(setup.budget)?;
     let itinerary = args.bookmarks.then(|| Itinerary::of(&world, args, setup.budget)).transpose()?;
+    let look = FrameLook::of(&world, args);
     let simulation = engine_args::start(world, &setup)?;
     interrupt::catch(|| {})?;
 
-    let frames = Frames::new(args, count, itinerary, simulation, &setup);
+    let frames = Frames::new(args, look, count, itinerary, simulation, &setup);
     match frames.and_then(|frames| medium.encode(frames, args, &mut encoded)) {
         Err(_) if interrupt::is_requested() => tell(format_args!("stopped; {} was not written", args.output.display())),
         outcome => outcome.and_then(|()| medium.save(&encoded, &file))?,

@@ -25,8 +25,15 @@ pub(super) struct ActivitySampler {
 }
 
 impl ActivitySampler {
-    pub(super) fn new(view_mode: ViewMode, budget: Budget) -> Self {
-        Self { view_mode, history: ActivityHistory::default(), budget }
+    pub(super) fn new(view_mode: ViewMode, keeps_cell_ages: bool, budget: Budget) -> Self {
+        let mut history = ActivityHistory::default();
+        history.keep_cell_ages(keeps_cell_ages);
+        Self { view_mode, history, budget }
+    }
+
+    /// Forgets the history, because the world goes back to its start.
+    pub(super) fn forget(&mut self) {
+        self.history.clear();
     }
 
     /// Steps to the first frame of a movie whose frames are `every` generations apart, where 0 stands for a still
@@ -40,7 +47,7 @@ impl ActivitySampler {
         progress: impl FnMut(&BigUint),
     ) -> Result<()> {
         let rule = simulation.spec().rule;
-        let can_fade = self.view_mode == ViewMode::Blended && rule.states() == 2;
+        let can_fade = self.view_mode == ViewMode::Blended && rule.states() == 2 && !self.history.keeps_cell_ages();
         let short_run = generations.to_u32().filter(|_| can_fade && generations.bits() < FINELY_SAMPLED_BITS);
         let samples =
             short_run.zip(every.to_u32()).and_then(|(run, every)| run.min(FADING_GENERATIONS).checked_div(every));
@@ -59,8 +66,8 @@ impl ActivitySampler {
     /// Drops the history of activity, to free its memory, unless a frame with this zoom shows ages or fading cells.
     pub(super) fn forget_unless_shown(&mut self, activity: Option<&Activity>, rule: Rule, pixels_per_cell: f32) {
         let fades = activity.is_some_and(|known| fading_strength(known, self.view_mode, rule, pixels_per_cell) > 0.0);
-        if self.view_mode != ViewMode::Age && !fades {
-            self.history = ActivityHistory::default();
+        if self.view_mode != ViewMode::Age && !fades && !self.history.keeps_cell_ages() {
+            self.forget();
         }
     }
 
@@ -72,6 +79,9 @@ impl ActivitySampler {
         generations: &BigUint,
         mut progress: impl FnMut(&BigUint),
     ) -> Result<()> {
+        if self.history.keeps_cell_ages() {
+            return self.advance_noting_changes(simulation, generations, progress);
+        }
         // A step between samples normally covers an eighth of the remaining generations, but at least half of them in a
         // very long run.
         let mut left = generations.clone();
@@ -85,6 +95,30 @@ impl ActivitySampler {
             left = later;
         }
         advance(simulation, &left, progress)
+    }
+
+    /// Steps this many generations, and notes the births and deaths in each, for the ramps and trails of a theme. Of a
+    /// run that is too long or too crowded for that, only the last generations are taken singly.
+    fn advance_noting_changes(
+        &mut self,
+        simulation: &mut Simulation,
+        generations: &BigUint,
+        mut progress: impl FnMut(&BigUint),
+    ) -> Result<()> {
+        /// The work allowed for single generations, where each counts its population plus `GENERATION_WORK`.
+        const MOST_WORK: u32 = 4_000_000;
+        const GENERATION_WORK: u32 = 1000;
+        let mut left = generations.clone();
+        while left > BigUint::ZERO {
+            let (cells, census) = simulation.drawables()?;
+            self.history.note_changes(simulation.generation(), &cells.live, self.budget);
+            let affordable = if cells.live.on_host().is_some() { MOST_WORK } else { 0 };
+            let later = (affordable / (census.population + GENERATION_WORK)).min(&left - 1u32);
+            drop(cells);
+            advance(simulation, &(&left - &later), &mut progress)?;
+            left = later;
+        }
+        Ok(())
     }
 
     /// Computes the activity of the present generation, whose `cells` are given. If memory runs out in the default

@@ -75,6 +75,7 @@ impl Document {
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
             Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),
             Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
+            Command::KeepCellAges(is_on) => self.activity.keep_cell_ages(is_on),
             Command::StopWhenSettled(is_on) => self.stops_when_settled = is_on,
             Command::Edit(ref edit, gesture) => ready!(self.edit(edit, gesture)?),
             Command::Amend(ref edit, gesture) => {

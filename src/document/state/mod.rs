@@ -168,6 +168,7 @@ impl Document {
             },
             populations: self.presenter.populations.clone(),
             activity: self.activity.latest.clone(),
+            keeps_cell_ages: self.activity.keeps_cell_ages(),
             active_shares: self.activity.shares.clone(),
             can_fill_in_series: self.is_at_rest()
                 && self

@@ -27,7 +27,7 @@ use crate::format::rle::is_spelt_as_cells;
 
 /// The part of a script that a command stands in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum ScriptSection {
+pub(crate) enum ScriptSection {
     /// Before the first waypoint or point of interest. `T 0` does not end this part.
     Opening,
     /// In the waypoint with this number, counted from 1. It starts with `T` or `PAUSE`.

@@ -2,7 +2,7 @@
 
 use super::commands::Script;
 use super::keywords::ScriptTopic;
-use super::labels::{ScriptLabel, labels_of};
+use super::look::ScriptLook;
 use super::skipped::SkippedCommands;
 use super::words::{number_at, text_at, words, zoom_at};
 use crate::cells::geometry::Point;
@@ -18,7 +18,7 @@ pub(crate) struct ViewerScript {
     pub(crate) offset: [Option<f64>; 2],
     steps_a_second: Option<f64>,
     generations_a_step: Option<f64>,
-    pub(crate) labels: Vec<ScriptLabel>,
+    pub(crate) look: ScriptLook,
     /// The commands that were not followed. Those that change cells are reported when the pattern is read.
     pub(crate) skipped: SkippedCommands,
 }
@@ -27,7 +27,7 @@ impl ViewerScript {
     pub(crate) fn of(metadata: &Metadata) -> Self {
         let parsed = Script::parse(&metadata.comments);
         let words = words(&metadata.comments);
-        let mut script = Self { labels: labels_of(&words), ..Self::default() };
+        let mut script = Self { look: ScriptLook::read(&parsed, metadata), ..Self::default() };
         let (number, zoom) = (|at| number_at(&words, at), |at| zoom_at(&words, at));
         // Commands after the start of a waypoint or a point of interest describe a later view, so they are ignored.
         let mut is_first_view = true;

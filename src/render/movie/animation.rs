@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::image::PixelBands;
+use crate::render::palette::ThemeColours;
 use crate::render::{Palette, ViewMode};
 use crate::rule::Rule;
 
@@ -59,8 +60,37 @@ pub(crate) fn write(
 }
 
 /// Builds a GIF's colour table. It has evenly spaced steps along each blend of two colours that is common in a picture
-/// of this rule and view mode.
-pub(crate) fn colour_table(palette: &Palette, rule: Rule, view_mode: ViewMode) -> Vec<[u8; 3]> {
+/// of this rule and view mode, in any of the `palettes`. The `inks` of any texts and lines are blended in too.
+pub(crate) fn colour_table(
+    palettes: impl Iterator<Item = Palette>,
+    inks: &[u32],
+    rule: Rule,
+    view_mode: ViewMode,
+) -> Vec<[u8; 3]> {
+    const MOST_COLOURS: u32 = 256;
+    const MOST_PALETTES: usize = 8;
+    let mut palettes: Vec<_> = palettes.take(4 * MOST_PALETTES).collect();
+    palettes.dedup();
+    palettes.truncate(MOST_PALETTES);
+    let mut blends: Vec<_> = palettes.iter().flat_map(|palette| blends_of(palette, rule, view_mode)).collect();
+    let background = palettes.first().map_or(0, |palette| palette.background);
+    blends.splice(..0, inks.iter().map(|&ink| (background, ink, 10)));
+    blends.retain(|&(from, to, _)| from != to);
+    // If there is not room for all the steps, each blend keeps its two ends and its share of the rest.
+    let (all, ends) = (blends.iter().map(|&(.., steps)| steps).sum::<u32>(), 2 * blends.len() as u32);
+    let blend = |(from, to, steps): (u32, u32, u32)| {
+        let steps = steps.min(2 + (steps - 2) * MOST_COLOURS.saturating_sub(ends) / (all - ends).max(1));
+        let part = move |shift: u32, step: u32| {
+            ((from >> shift & 255) * (steps - 1 - step) + (to >> shift & 255) * step) / (steps - 1)
+        };
+        (0..steps).map(move |step| [16, 8, 0].map(|shift| part(shift, step) as u8))
+    };
+    let mut seen = FxHashSet::default();
+    blends.into_iter().flat_map(blend).filter(|&colour| seen.insert(colour)).take(MOST_COLOURS as usize).collect()
+}
+
+/// The common blends in one palette, each as its two colours and its number of steps, which is at least 2.
+fn blends_of(palette: &Palette, rule: Rule, view_mode: ViewMode) -> Vec<(u32, u32, u32)> {
     let &Palette {
         background,
         sparse,
@@ -100,6 +130,11 @@ pub(crate) fn colour_table(palette: &Palette, rule: Rule, view_mode: ViewMode) -
         (background, edge, 12),
         (outside, edge, 8),
     ];
+    let theme = palette.theme.as_ref().filter(|_| view_mode == ViewMode::Blended);
+    if let Some(&ThemeColours { alive, dead, .. }) = theme {
+        blends = vec![(alive[0], alive[1], 32), (background, obstacle, 8), (background, edge, 8), (outside, edge, 4)];
+        blends.extend([background, dead[0], dead[1]].into_iter().flat_map(|under| alive.map(|ink| (under, ink, 14))));
+    }
     if let Some(mut inks) =
         palette.state_colours(rule).filter(|_| matches!(view_mode, ViewMode::Blended | ViewMode::Density))
     {
@@ -115,13 +150,11 @@ pub(crate) fn colour_table(palette: &Palette, rule: Rule, view_mode: ViewMode) -
                 .flat_map(|(&ink, &next)| [(background, ink, steps), (ink, next, steps)]),
         );
     }
-    let blend = |(from, to, steps): (u32, u32, u32)| {
-        let part = move |shift: u32, step: u32| {
-            ((from >> shift & 255) * (steps - 1 - step) + (to >> shift & 255) * step) / (steps - 1)
-        };
-        (0..steps).map(move |step| [16, 8, 0].map(|shift| part(shift, step) as u8))
-    };
-    blends.into_iter().flat_map(blend).collect()
+    if let Some(&ThemeColours { dead, .. }) = theme {
+        blends.extend([(dead[0], dead[1], 32), (background, dead[0], 8), (background, dead[1], 8)]);
+        blends.extend([(background, line, 4), (line, tenth_line, 2)]);
+    }
+    blends
 }
 
 fn nearest(table: &[[u8; 3]], colour: &[u8; 3]) -> u8 {

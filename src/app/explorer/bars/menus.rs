@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use crate::app::actions::table::{Action, Menu};
 use crate::app::session::settings::Settings;
-use crate::app::widgets::controls::{Controls, menu_item, style_menu, submenu};
+use crate::app::widgets::controls::{ActionState, Controls, menu_item, style_menu, submenu};
 use crate::render::{Palette, ViewMode};
 
 /// Draws the menu bar. Returns the recent file that was chosen, if one was.
@@ -52,28 +52,30 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
                 recent = settings.recent.iter().filter(|path| menu_item(ui, None, &name(path))).last().cloned();
             }),
             Action::NextViewMode => {
-                choices(ui, Icon::Eye, "Show", &ViewMode::ALL.map(ViewMode::name), &mut settings.view)
+                choices(ui, Icon::Eye, "Show", &ViewMode::ALL.map(ViewMode::name), &mut settings.view);
             }
-            Action::NextPalette => choices(
-                ui,
-                Icon::SwatchBook,
-                "Palette",
-                &Palette::ALL.map(|palette| palette.name),
-                &mut settings.palette,
-            ),
+            Action::NextPalette => {
+                let names = Palette::ALL.map(|palette| palette.name);
+                let has_chosen = choices(ui, Icon::SwatchBook, "Palette", &names, &mut settings.palette);
+                if has_chosen && controls.state(Action::ScriptColours) == ActionState::Switch(true) {
+                    controls.chosen.push(Action::ScriptColours);
+                }
+            }
             _ => {}
         }
     }
     recent
 }
 
-/// A submenu that sets `chosen` to one of the `names`.
-fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut String) {
+/// A submenu that sets `chosen` to one of the `names`. Returns whether one was clicked.
+fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut String) -> bool {
+    let mut has_chosen = false;
     submenu(ui, icon, label, |ui| {
         for &name in names {
             if menu_item(ui, (name == chosen).then_some(Icon::Check), name) {
-                *chosen = name.into();
+                (*chosen, has_chosen) = (name.into(), true);
             }
         }
     });
+    has_chosen
 }

@@ -81,6 +81,8 @@ pub(super) struct Viewer {
     /// A flag that stops the stepping of the call in progress.
     stop: Arc<AtomicBool>,
     notice: Option<String>,
+    /// Whether the element has a `palette` attribute, which overrules the colours of a script.
+    has_own_palette: bool,
 }
 
 impl Viewer {
@@ -95,6 +97,7 @@ impl Viewer {
             working: None,
             stop: Arc::default(),
             notice: None,
+            has_own_palette: false,
         }
     }
 
@@ -208,6 +211,7 @@ impl Viewer {
         let field = |name: &str| fields.iter().find(|(known, _)| known == name).map(|(_, value)| value.trim());
         let unknown =
             |name: &str| Error::invalid(format!("{name}: {} is not known", quoted(field(name).unwrap_or_default())));
+        self.has_own_palette = field("palette").is_some();
         let settings = &mut self.environment.settings;
         settings.palette = field("palette")
             .map_or(Some(&Palette::DARK), Palette::named)
@@ -260,6 +264,7 @@ impl Viewer {
         match outcome {
             CallOutcome::Loaded(loaded) => {
                 let ViewerWorld { mut workspace, first, link, speed, keeps_fitted, warning } = *loaded;
+                workspace.follows_script_look = !self.has_own_palette;
                 workspace.start_showing(None, None, &self.environment);
                 workspace.follow_link(&link);
                 speed.into_iter().for_each(|speed| workspace.playback.send(Command::SetSpeed(speed)));

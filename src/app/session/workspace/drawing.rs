@@ -8,7 +8,6 @@ use crate::app::canvas::{Tracking, edge_arrows};
 use crate::app::editing::{EditContext, state_list};
 use crate::app::session::environment::Environment;
 use crate::app::session::settings::Settings;
-use crate::app::travel::labels;
 use crate::app::widgets::legend::Legend;
 use crate::document::Status;
 use crate::world::{Spec, Topology};
@@ -38,8 +37,10 @@ impl Workspace {
             // The generation has been set, so its change is not time in which the camera should have travelled.
             generation.clone_from(&frame.generation);
         }
-        let Self { canvas, editor, pointer, playback, overlay, minimap, .. } = self;
-        canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
+        self.canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
+        let palette = self.palette(settings);
+        self.request_cell_ages(status, settings, &palette);
+        let Self { canvas, editor, pointer, playback, .. } = self;
         let mut context = EditContext { editor, canvas, playback, topology, brush: settings.brush };
         if role.is_current {
             pointer.follow(ui, &mut context, role.takes_clicks);
@@ -47,12 +48,10 @@ impl Workspace {
         if let Topology::Glued(glued) = topology {
             edge_arrows::show(ui, context.canvas, glued);
         }
-        self.labels.clear();
-        if settings.labels {
-            self.labels = labels::shapes(ui, context.canvas, &self.places, &frame.generation, topology);
-            ui.painter_at(context.canvas.area).extend(self.labels.clone());
-        }
-        overlay.show(ui, &context, pointer, settings.palette(), rule);
+        self.show_annotations(ui, frame, settings, &palette);
+        let Self { canvas, editor, pointer, playback, overlay, minimap, .. } = self;
+        let context = EditContext { editor, canvas, playback, topology, brush: settings.brush };
+        overlay.show(ui, &context, pointer, &palette, rule);
         let has_extras = role.is_current && role.shows_interface;
         if has_extras {
             state_list::show(
@@ -61,10 +60,11 @@ impl Workspace {
                 editor,
                 rule,
                 settings,
+                &palette,
             );
         }
         if has_extras && settings.legend {
-            let legend = Legend::of(status, settings, canvas);
+            let legend = Legend::of(status, settings, palette, canvas);
             legend.show_over(ui, canvas.area.with_min_y(canvas.area.top() + role.caption_height));
         }
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);

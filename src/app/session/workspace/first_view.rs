@@ -8,10 +8,10 @@ use crate::app::files::file_info::{CommandOrigin, Edition};
 use crate::app::files::link::Link;
 use crate::app::session::environment::Environment;
 use crate::app::travel::Places;
-use crate::cells::geometry::Point;
 use crate::document::{Command, SeekTarget, Speed};
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::gallery::{GalleryEntry, RemotePattern};
+use crate::render::script_origin;
 use crate::world::Topology;
 
 impl Workspace {
@@ -39,9 +39,7 @@ impl Workspace {
         let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
             return;
         };
-        // A script's coordinates count from the pattern's corner. On the unbounded plane that corner is the origin, but
-        // on a grid the pattern has been centred.
-        self.places = Places::new(if is_plane { Point::default() } else { pattern.first() }, pattern.middle());
+        self.places = Places::new(script_origin(frame.config.spec.topology), pattern.middle());
         if script.zoom.is_some() || script.offset != [None; 2] {
             self.canvas.start_at(pattern, &script);
         }

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod first_view;
+mod look;
 mod navigation;
 mod polling;
 
@@ -65,8 +66,12 @@ pub(crate) struct Workspace {
     pub(crate) comments: Vec<CommentBlock>,
     /// Steers the playback during a flight through bookmarks that keep generations or speeds.
     flight_time: Option<FlightTime>,
-    /// The shapes of the labels as they were last drawn, which screenshots and recordings include.
+    /// The shapes of the labels, arrows and polygons as they were last drawn, which screenshots and recordings include.
     pub(crate) labels: Vec<Shape>,
+    /// Whether the world is drawn with the colours and grid lines of its script, if that gives any.
+    pub(crate) follows_script_look: bool,
+    /// The value of a `Command::KeepCellAges` that has been sent and is not yet in force.
+    cell_ages_request: Option<bool>,
     /// The folders that are searched for the file of a typed rule, besides the usual ones.
     pub(crate) rule_folders: Vec<PathBuf>,
     pub(crate) identify: IdentifyState,
@@ -114,6 +119,8 @@ impl Workspace {
             comments: Vec::new(),
             flight_time: None,
             labels: Vec::new(),
+            follows_script_look: true,
+            cell_ages_request: None,
             rule_folders: Vec::new(),
             identify: IdentifyState::default(),
             pointed: PointedObject::default(),

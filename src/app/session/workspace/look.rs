@@ -1,0 +1,60 @@
+//! How a tab's world looks, where the LifeViewer script in its comments has a say: its colours and its annotations.
+
+use egui::Ui;
+use num_traits::ToPrimitive;
+
+use super::Workspace;
+use crate::app::canvas::annotations;
+use crate::app::session::settings::Settings;
+use crate::document::{Command, Frame, Status};
+use crate::format::ScriptSection;
+use crate::render::movie::animation;
+use crate::render::{AnnotationView, Palette, ViewMode};
+
+impl Workspace {
+    /// The palette that the world is drawn in: the user's, with the script's look unless that has been turned off.
+    pub(crate) fn palette(&self, settings: &Settings) -> Palette {
+        let point = self.places.visited.filter(|_| self.places.bookmarks.is_empty());
+        self.palette_in(point.map_or(ScriptSection::Opening, |nth| ScriptSection::Point(nth + 1)), settings)
+    }
+
+    fn palette_in(&self, section: ScriptSection, settings: &Settings) -> Palette {
+        let own = settings.palette();
+        if self.follows_script_look { own.scripted(&self.places.look, section, self.spec().rule) } else { *own }
+    }
+
+    /// The table of colours for a GIF of this world.
+    pub(crate) fn gif_colours(&self, settings: &Settings) -> Vec<[u8; 3]> {
+        let (look, rule) = (&self.places.look, self.spec().rule);
+        let palettes = look.sections().map(|section| self.palette_in(section, settings));
+        animation::colour_table(palettes, &look.inks(!self.places.labels.is_empty()), rule, settings.view_mode())
+    }
+
+    /// Has the playback keep the ages of single cells for just as long as they are shown.
+    pub(super) fn request_cell_ages(&mut self, status: &Status, settings: &Settings, palette: &Palette) {
+        let is_wanted = palette.shows_cell_ages() && settings.view_mode() == ViewMode::Blended;
+        if is_wanted == status.keeps_cell_ages {
+            self.cell_ages_request = None;
+        } else if self.cell_ages_request.replace(is_wanted) != Some(is_wanted) {
+            self.playback.send(Command::KeepCellAges(is_wanted));
+        }
+    }
+
+    /// Draws the labels, arrows and polygons, unless the settings hide them, and keeps their shapes for pictures.
+    pub(super) fn show_annotations(&mut self, ui: &Ui, frame: &Frame, settings: &Settings, palette: &Palette) {
+        let (area, spec) = (self.canvas.area, frame.config.spec);
+        let view = AnnotationView {
+            camera: &self.canvas.camera.drawable_on(spec.topology),
+            size: [area.width(), area.height()].map(f64::from),
+            pixel_ratio: ui.pixels_per_point().into(),
+            spec,
+            generation: &frame.generation,
+            elapsed: frame.generation.to_f64().unwrap_or(f64::MAX),
+            population: &frame.census.population,
+            background: palette.background,
+        };
+        let placed = if settings.labels { view.shapes(&self.places.look, &self.places.labels) } else { Vec::new() };
+        self.labels = annotations::shapes(ui, placed, area.min);
+        ui.painter_at(area).extend(self.labels.clone());
+    }
+}
