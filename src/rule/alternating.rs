@@ -66,3 +66,60 @@ fn difference(even: Rule, odd: Rule) -> Option<&'static str> {
         (one, other) => (std::mem::discriminant(one) != std::mem::discriminant(other)).then_some("family"),
     }
 }
+
+#[test]
+fn a_pair_is_written_as_lifeviewer_reads_it() {
+    for (text, canonical) in [
+        ("b3s23 | 125/36", "B3/S23|B36/S125"),
+        ("Life|HighLife", "B3/S23|B36/S23"),
+        ("B3/S23|Life", "B3/S23"),
+        ("B/SH|B2/S34H", "B/SH|B2/S34H"),
+        ("B2o/S2m34H|B2/S34H", "B2o/S2m34H|B2/S34H"),
+        ("B1/S1V|B/S01234V", "B1/S1V|B/S01234V"),
+        ("B2/S3HT|B1/SHT", "B2/S3HT|B1/SHT"),
+        ("W60|W30", "W60|W30"),
+        ("W0|W30", "W0|W30"),
+        ("W129|W30", "W126|W30"),
+        ("Star Wars|B3/S23/4", "345/2/4|23/3/4"),
+        ("LifeHistory|B36/S23", "B3/S23|B36/S23History"),
+        ("B36/S23|LifeSuper", "B36/S23|B3/S23Super"),
+        ("B1/S1VInvestigator|B/SVInvestigator", "B1/S1V|B/SVInvestigator"),
+        ("Bugs|R5,C0,M1,S30..50,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM|R5,C0,M1,S30..50,B34..45,NM"),
+        ("R2,C0,S6-9,B7-8|R2,C0,S6-9,11,B7", "R2,C0,S6-9,B7-8|R2,C0,S6-9,11,B7"),
+    ] {
+        let rule: Rule = text.parse().unwrap();
+        assert_eq!((rule.to_string().as_str(), canonical.parse().ok()), (canonical, Some(rule)));
+    }
+}
+
+#[test]
+fn a_pair_that_makes_no_sense_is_refused_with_the_reason() {
+    for (text, reason) in [
+        ("B3/S23|", "each side"),
+        ("B3/S23|B36/S23|B2/S", "only two"),
+        ("B3/S23|B3/S9", "not 9"),
+        ("B03/S23|B3/S23", "B0"),
+        ("R2,C0,S2,B3|R2,C0,S2,B0", "B0"),
+        ("B3/S23|345/2/4", "number of states"),
+        ("LifeHistory|HighLifeSuper", "suffix"),
+        ("B3/S23|B2/S34H", "shape of cell"),
+        ("B3/S23|B1/S1VHistory", "neighbourhood"),
+        ("R2,C0,S2,B3|R3,C0,S2,B3", "range and neighbourhood"),
+        ("B3/S23|R1,C0,S2,B3", "family"),
+        ("WireWorld|345/2/4", "WireWorld cannot alternate"),
+        ("W30|W105", "W105 cannot alternate"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(reason), "{text}: {message}");
+    }
+}
+
+#[test]
+fn a_pair_takes_and_drops_a_suffix_as_one_rule() {
+    for text in ["B3/S23|B36/S125", "B/SH|B2/S34H", "B1/S1V|B/SV", "B2/S3HT|B1/SHT", "W60|W30"] {
+        let plain: Rule = text.parse().unwrap();
+        let marked = plain.with_suffix(super::family::Suffix::History).unwrap();
+        assert_eq!((marked.to_string(), marked.without_suffix()), (format!("{text}History"), plain));
+        assert_eq!((marked.is_hexagonal(), plain.is_hexagonal()), (text.contains('H'), text.contains('H')), "{text}");
+    }
+}

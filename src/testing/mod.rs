@@ -14,7 +14,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 pub(crate) use self::rule_models::{
-    RuleModel, any_history_model, any_life_model, any_model, any_range_model, any_short_model, life_model, range_model,
+    RuleModel, any_alternating_model, any_history_model, any_life_model, any_model, any_range_model, any_short_model,
+    any_wolfram_model, life_model, range_model,
 };
 pub(crate) use self::sample::{Sample, Shape, any_glued_shape, any_tube_shape, states_of};
 use crate::cells::Planes;

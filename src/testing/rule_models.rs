@@ -45,10 +45,11 @@ fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static
     RuleModel { text, file: String::new(), states, reach: 1, next: Arc::new(next) }
 }
 
-/// The eight Moore neighbours, clockwise from the north. The two rings below are in the same order.
+/// The eight Moore neighbours, clockwise from the north. The rings below are in the same order.
 const MOORE: &[Offset] = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 const HEXAGON: &[Offset] = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
 const CROSS: &[Offset] = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
+const TRIPOD: &[Offset] = &[(0, -1), (1, 1), (-1, 0)];
 
 /// A model of a two-state rule of range 1.
 #[derive(Debug, Clone)]
@@ -60,6 +61,11 @@ struct TwoStateModel {
 }
 
 impl TwoStateModel {
+    /// The cells that a marked cell affects.
+    fn adjacent(&self) -> &'static [Offset] {
+        if self.ring == TRIPOD { HEXAGON } else { self.ring }
+    }
+
     fn lives(&self, is_live: impl Fn(Offset) -> bool) -> bool {
         let around: usize = self.ring.iter().enumerate().map(|(nth, &at)| usize::from(is_live(at)) << nth).sum();
         self.table[usize::from(is_live((0, 0)))][around]
@@ -78,10 +84,16 @@ fn hexagonal_letter(around: u32) -> u32 {
     }
 }
 
-/// Generates two-state rules that are totalistic on any of the three neighbourhoods, or isotropic on the hexagonal one.
+/// Generates two-state rules that are totalistic on any of the four neighbourhoods, or isotropic on the hexagonal one.
 fn any_base(has_b0: bool) -> impl Strategy<Value = TwoStateModel> {
-    let kinds =
-        &[(MOORE, "", false), (MOORE, "", false), (HEXAGON, "H", false), (HEXAGON, "H", true), (CROSS, "V", false)];
+    let kinds = &[
+        (MOORE, "", false),
+        (MOORE, "", false),
+        (HEXAGON, "H", false),
+        (HEXAGON, "H", true),
+        (CROSS, "V", false),
+        (TRIPOD, "HT", false),
+    ];
     (prop::sample::select(&kinds[..]), any::<[u32; 2]>()).prop_map(
         move |((ring, ending, has_letters), [birth, survival])| {
             let masks = [birth & !1 | u32::from(has_b0), survival];
@@ -118,9 +130,46 @@ fn two_states(base: TwoStateModel) -> RuleModel {
     })
 }
 
+/// Models a Wolfram rule, whose cells are stored as their difference from the background of their row. If the background
+/// flashes, state 2 marks the rows in which it is live.
 fn wolfram(number: u8) -> RuleModel {
-    model(format!("W{number}"), 2, move |Surroundings { at, .. }| {
-        at((0, 0)) | number >> (4 * at((-1, -1)) + 2 * at((0, -1)) + at((1, -1))) & 1
+    let (is_odd, flashes) = (number % 2 == 1, number % 2 == 1 && number < 128);
+    model(format!("W{number}"), 2 + u16::from(flashes), move |Surroundings { at, .. }| {
+        let above = [(-1, -1), (0, -1), (1, -1)].map(at);
+        let is_crowded = MOORE.iter().any(|&(dx, dy)| dy >= 0 && at((dx, dy)) > 0);
+        if at((0, 0)) > 0 || flashes && (is_crowded || above.contains(&1) && above.contains(&2)) {
+            return at((0, 0));
+        }
+        let background = if flashes { above.contains(&2) } else { is_odd };
+        let next = |row: [bool; 3]| number >> row.iter().fold(0, |bits, &cell| 2 * bits + u8::from(cell)) & 1 == 1;
+        let differs = next(above.map(|state| (state > 0) != background)) != next([background; 3]);
+        u8::from(differs) * (1 + u8::from(flashes && !background))
+    })
+}
+
+pub(crate) fn any_wolfram_model() -> impl Strategy<Value = RuleModel> {
+    any::<u8>().prop_map(wolfram)
+}
+
+/// Models two rules that take turns.
+fn alternating([even, odd]: [RuleModel; 2]) -> RuleModel {
+    let (text, states, reach) = (format!("{}|{}", even.text, odd.text), even.states, even.reach);
+    let next = move |seen: &Surroundings| (if seen.is_odd_generation { &odd } else { &even }.next)(seen);
+    RuleModel { reach, ..model(text, states, next) }
+}
+
+/// Generates alternating pairs of range 1. [`range_model`] generates those of longer range.
+pub(crate) fn any_alternating_model() -> impl Strategy<Value = RuleModel> {
+    let bases = [any_base(false), any_base(false)].prop_filter("unlike cells", |[even, odd]| even.ring == odd.ring);
+    (bases, 0..9, any::<[u8; 2]>()).prop_map(|(bases, kind, numbers)| {
+        alternating(match kind {
+            0 => numbers.map(|number| wolfram(if number < 128 { number & !1 } else { number })),
+            1 | 2 => bases.map(|base| generations(base, 3 + u16::from(numbers[0] % 9))),
+            3 => bases.map(|base| marked(base, "History", 7)),
+            4 => bases.map(|base| marked(base, "Super", 26)),
+            5 => bases.map(investigator),
+            _ => bases.map(two_states),
+        })
     })
 }
 
@@ -135,7 +184,7 @@ fn aged(cell: u8, lives: bool, states: u16) -> u8 {
 }
 
 fn generations(base: TwoStateModel, states: u16) -> RuleModel {
-    let digits = base.text.trim_end_matches(['H', 'V']);
+    let digits = base.text.trim_end_matches(['H', 'V', 'T']);
     model(format!("{digits}/{states}{}", &base.text[digits.len()..]), states, move |Surroundings { at, .. }| {
         aged(at((0, 0)), base.lives(|place| at(place) == 1), states)
     })
@@ -145,7 +194,7 @@ fn generations(base: TwoStateModel, states: u16) -> RuleModel {
 fn marked(base: TwoStateModel, suffix: &str, states: u16) -> RuleModel {
     model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
         let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));
-        let sees = |state: u8| base.ring.iter().any(|&place| at(place) == state);
+        let sees = |state: u8| base.adjacent().iter().any(|&place| at(place) == state);
         let live: Vec<u8> = (1..26).step_by(2).filter(|&state| sees(state)).collect();
         let is_bounded = sees(6) && (cell % 2 == 1 || cell == 8 || cell >= 14);
         match cell {
@@ -173,7 +222,7 @@ fn marked(base: TwoStateModel, suffix: &str, states: u16) -> RuleModel {
 fn investigator(base: TwoStateModel) -> RuleModel {
     model(format!("{}Investigator", base.text), 21, move |Surroundings { at, .. }| {
         let cell = at((0, 0));
-        let sees = |states: &[u8]| base.ring.iter().any(|&place| states.contains(&at(place)));
+        let sees = |states: &[u8]| base.adjacent().iter().any(|&place| states.contains(&at(place)));
         match cell {
             6 | 10 | 12 | 19 => cell + 1,
             7 | 11 | 13 | 20 => cell - 1,
@@ -268,12 +317,14 @@ pub(crate) fn any_range_model() -> impl Strategy<Value = RuleModel> {
     range_model("MMNC2BD+X*#HA3LG@W", 1..6)
 }
 
-/// Generates long-range rules whose neighbourhood is named by one of `letters`, and whose range is in `ranges`.
+/// Generates long-range rules whose neighbourhood is named by one of `letters`, and whose range is in `ranges`. A
+/// quarter of them are alternating pairs.
 pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl Strategy<Value = RuleModel> + use<> {
     let letter = prop::sample::select(letters.chars().collect::<Vec<_>>());
     let digits = prop::collection::vec(0..16i64, 121);
-    (letter, ranges, prop::sample::select(&[2u16, 2, 3, 9, 200][..]), digits, [5..30i64, 0..30i64]).prop_map(
-        |(letter, range, states, digits, percents)| {
+    let (percents, odd_percents) = ([5..30i64, 0..30i64], prop::option::weighted(0.25, [5..30i64, 0..30i64]));
+    (letter, ranges, prop::sample::select(&[2u16, 2, 3, 9, 200][..]), digits, percents, odd_percents).prop_map(
+        |(letter, range, states, digits, percents, odd_percents)| {
             let reach = if letter == 'L' { 2 * range } else { range };
             let places = (-range..=range).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
             let (written, weights): (String, Vec<(Offset, i64)>) = match letter {
@@ -294,27 +345,31 @@ pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl S
                 _ => (String::new(), places.map(|at| (at, weight(letter, range, at))).collect()),
             };
             let size: i64 = weights.iter().map(|(_, weight)| weight.max(&0)).sum();
-            let [birth, survival] = percents.map(|percent| {
-                let least = (size * percent / 100).max(1);
-                least..=(least + size / 5).min(size)
-            });
-            let text = format!(
-                "R{range},C{states},S{}-{},B{}-{},N{letter}{written}",
-                survival.start(),
-                survival.end(),
-                birth.start(),
-                birth.end()
-            );
-            let next = move |seen: &Surroundings| {
-                let (cell, down) = ((seen.at)((0, 0)), if letter == 'L' && seen.is_odd_cell { -1 } else { 1 });
-                let sum = weights
-                    .iter()
-                    .filter(|&&((dx, dy), weight)| weight != 0 && (seen.at)((dx, dy * down)) == 1)
-                    .map(|pair| pair.1)
-                    .sum();
-                aged(cell, if cell == 0 { &birth } else { &survival }.contains(&sum), states)
+            let half = |percents: [i64; 2]| {
+                let weights = weights.clone();
+                let [birth, survival] = percents.map(|percent| {
+                    let least = (size * percent / 100).max(1);
+                    least..=(least + size / 5).min(size)
+                });
+                let text = format!(
+                    "R{range},C{states},S{}-{},B{}-{},N{letter}{written}",
+                    survival.start(),
+                    survival.end(),
+                    birth.start(),
+                    birth.end()
+                );
+                let next = move |seen: &Surroundings| {
+                    let (cell, down) = ((seen.at)((0, 0)), if letter == 'L' && seen.is_odd_cell { -1 } else { 1 });
+                    let sum = weights
+                        .iter()
+                        .filter(|&&((dx, dy), weight)| weight != 0 && (seen.at)((dx, dy * down)) == 1)
+                        .map(|pair| pair.1)
+                        .sum();
+                    aged(cell, if cell == 0 { &birth } else { &survival }.contains(&sum), states)
+                };
+                RuleModel { reach, ..model(text, states, next) }
             };
-            RuleModel { reach, ..model(text, states, next) }
+            odd_percents.map_or_else(|| half(percents), |odd| alternating([percents, odd].map(half)))
         },
     )
 }
@@ -343,15 +398,16 @@ pub(crate) fn any_life_model() -> impl Strategy<Value = RuleModel> {
 pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
     let states = prop::sample::select(&[3u16, 4, 5, 9, 17, 48, 256][..]);
     prop_oneof![
-        1 => any_base(false).prop_map(two_states),
-        3 => any_base(true).prop_map(two_states),
-        1 => any::<u8>().prop_map(|number| wolfram(number & !1)),
-        3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
-        2 => any_history_model(),
-        2 => any_base(false).prop_map(|base| marked(base, "Super", 26)),
-        2 => any_base(false).prop_map(investigator),
-        4 => any_table(),
-    ]
+            1 => any_base(false).prop_map(two_states),
+            3 => any_base(true).prop_map(two_states),
+            2 => any_wolfram_model(),
+    3 => any_alternating_model(),
+            3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
+            2 => any_history_model(),
+            2 => any_base(false).prop_map(|base| marked(base, "Super", 26)),
+            2 => any_base(false).prop_map(investigator),
+            4 => any_table(),
+        ]
 }
 
 pub(crate) fn any_model() -> impl Strategy<Value = RuleModel> {

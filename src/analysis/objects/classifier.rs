@@ -267,6 +267,10 @@ impl Classifier {
             (0..self.rule.cadence()).try_for_each(|_| evolution.step().map(drop))?;
             period += self.rule.cadence();
         }
+        // Under a pair of rules only even periods are searched for. Cells that neither half changes are a still life.
+        if self.rule.rule.is_pair() && period == 2 && shift == [0, 0] && evolution.step()? {
+            period -= usize::from(evolution.cluster.shape == first.shape && evolution.cluster.corner == first.corner);
+        }
         let apgcode = search.finish(period as u64, shift != [0, 0], first.population());
         Ok(NamedPart {
             apgcode: self.apgcodes.insert_full(apgcode).0,

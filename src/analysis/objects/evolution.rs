@@ -52,8 +52,7 @@ impl ObjectRule {
         2 * i64::from(self.rule.reach())
     }
 
-    /// Returns the spacing of the generations that can be compared with each other: 2 if the background flashes, else
-    /// 1.
+    /// Returns the spacing of the generations that can be compared with each other: 2 if the rule alternates, else 1.
     pub(super) fn cadence(&self) -> usize {
         1 + usize::from(self.rule.alternates())
     }

@@ -72,6 +72,7 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("growing-wire", Claim::Gains(1, 6)),
     ("strobe-ship", Claim::Is("Spaceship of period 8, c/2 orthogonal")),
     ("rule-30", Claim::Grows(90)),
+    ("rule-73", Claim::Grows(80)),
     ("snowflake", Claim::Is("Oscillator of period 6")),
     ("bug", Claim::Is("Spaceship of period 5, 4c/5 orthogonal")),
     ("klein-glider", Claim::Is("Oscillator of period 192")),

@@ -190,3 +190,21 @@ fn what_needs_its_walls_or_more_states_has_no_code() {
         assert_eq!(found.apgcode, None, "{name}");
     }
 }
+
+#[test]
+fn under_a_pair_of_rules_only_what_neither_half_changes_is_a_still_life() {
+    for (rule, name, expected, apgcode) in [
+        ("B3/S23|B36/S23", "block", "Still life", "xs4_33"),
+        ("B3/S23|B36/S23", "blinker", "Oscillator of period 2", "xp2_7"),
+        ("B3/S23|B/S012345678", "blinker", "Oscillator of period 4", "xp4_7"),
+        ("B/S012345678|B3/S23", "blinker", "Oscillator of period 4", "xp4_7"),
+    ] {
+        for generation in [0, 1] {
+            let world = after(&pattern(name).with_rule(rule.parse().unwrap()), generation);
+            let identity = identified(&world, 100);
+            assert_eq!(identity.cycle.unwrap().to_string(), expected, "{name} under {rule}");
+            assert_eq!(identity.apgcode.as_deref(), Some(apgcode), "{name} under {rule}");
+            assert!(world.object_census().unwrap().get(apgcode).is_some(), "{name} under {rule}");
+        }
+    }
+}

@@ -18,7 +18,7 @@ fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
 }
 
-fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {
+pub(super) fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {
     let world = sample.world();
     assert!(states_of(&world) == sample.states(), "misread {sample:?}");
     (0..steps.iter().sum()).for_each(|_: u32| sample.step());
@@ -76,7 +76,7 @@ fn sleeping_seams_change_nothing() {
 }
 
 /// Runs and edits a small soup in a roomy world. Skipping must change nothing.
-fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
+pub(super) fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
     let world = sample.world();
     let mut setups = setups_for(&world, is_gpu);
     // With a named kernel, `gpu` skips however short the run is.

@@ -1,5 +1,6 @@
 //! Tests that compare every engine with the per-cell stepper, and the helpers that they share.
 
+mod alternating;
 mod auto;
 mod cpu;
 #[cfg(feature = "gpu")]

@@ -49,3 +49,15 @@ fn cells_that_golly_would_put_elsewhere_get_a_warning_that_suggests_macrocell() 
     }
     assert_eq!([19_998, 19_999].map(|x| said([(0, 0), (x, 0)], Format::Plaintext)), [false, true]);
 }
+
+#[test]
+fn a_rule_that_golly_lacks_is_saved_whole_with_a_warning() {
+    for (rule, is_lacked) in [("B3/S23|B36/S125", true), ("W73", true), ("W129", true), ("B2/S3HT", false)] {
+        let world = load(format!("#CXRLE Gen=3\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!")).unwrap().world;
+        for format in [Format::Rle, Format::Macrocell] {
+            let (bytes, warnings) = written(&world, format);
+            assert_eq!(warnings.concat().contains("Golly cannot run"), is_lacked, "{rule}: {warnings:?}");
+            assert!(load(bytes).unwrap().world.is_same_pattern(&world).unwrap(), "{rule} as {format}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 
 mod icons;
 mod look;
+mod triangles;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -234,6 +235,7 @@ fn a_picture_is_the_same_in_bands_as_in_one_piece() {
         (world(|_| Topology::Unbounded, 200, 300), EngineKind::Tiles),
         (world_of_states("345/2/4", "T150,100"), EngineKind::Hashlife),
         (world_of_states("B2/S34HHistory", "T150,100"), EngineKind::Cpu),
+        (world_of_states("R1,C0,S3-4,B4-6,NL", "T150,100"), EngineKind::Cpu),
     ] {
         let mut scene = Scene::new(&shared_device(), &world, engine);
         scene.run(9);
@@ -284,10 +286,11 @@ fn states_and_hexagons_look_the_same_with_and_without_a_driver() {
             .flat_map(|engine| [-3.0, 0.0, 0.7, 2.0].map(|scale| (engine, scale)))
         {
             let mut scene = Scene::new(&shared_device(), &world, engine);
-            let painted =
-                scene.draw_by(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
+            let mut camera = camera(scale);
+            camera.tiling = crate::view::Tiling::of(world.spec());
+            let painted = scene.draw_by(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
             // A pixel on the very edge of a hexagon may round to either cell.
-            let different = differences(&painted, &scene.render(&camera(scale)));
+            let different = differences(&painted, &scene.render(&camera));
             assert!(different < 40, "{different} pixels of {rule} on {engine} at scale {scale}");
         }
     }

@@ -5,6 +5,7 @@
 mod gallery;
 mod tour;
 mod travel;
+mod triangles;
 
 use egui::{Context, Event, PointerButton, RawInput, Rect, Shape, Vec2};
 use egui_kittest::SnapshotOptions;
