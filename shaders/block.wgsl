@@ -1,5 +1,5 @@
-// The block kernel, which advances every plane of a state by several generations. It handles any rule of range 1 that
-// can be written as a logic circuit.
+// The block kernel, which advances every plane of a state by several generations. It handles any rule that can be
+// written as a logic circuit.
 //
 // The grid is cut into rectangles called bands, and each band is covered by a stack of blocks, one above another. An
 // invocation keeps one block of ROWS rows in registers. In each generation, every block gives its first and last row to
@@ -11,11 +11,11 @@
 // planes only needs blocks of fewer rows, so that they still fit in registers.
 //
 // A row of a block is a window of TEXELS texels, with a halo of 8 * TEXELS cells on each side in their spare bits. Each
-// generation spoils one more cell at each end of a window, and one more row at each end of a stack, so a stack is
+// generation spoils REACH more cells at each end of a window, and one more row at each end of a stack, so a stack is
 // taller than its band. A workgroup holds as many stacks as fit. The end blocks of neighbouring stacks swap rows too,
 // which is harmless because the wrong values stay within the halo rows.
 //
-// On a bounded grid, it is enough to keep empty the one line of cells just beyond each edge. A stack at the top or the
+// On a bounded grid, it is enough to keep empty the cells within reach beyond each edge. A stack at the top or the
 // bottom is moved to lie wholly within the grid, so that the empty line can be supplied when edge rows are swapped. If
 // the grid may be shorter than a stack, IS_SHORT is set, and the rows below the grid are masked out instead.
 //
@@ -39,6 +39,8 @@ var<private> block: array<Row, ROWS>;
 // A mask of the block's cells that may be alive, because they are neither obstacles nor beyond a bounded grid. It is
 // used only in a world with obstacles.
 var<private> open: array<Window, ROWS>;
+// Whether the block starts in an odd row of the grid, which the steps of Margolus and triangular rules ask.
+var<private> has_odd_top: bool;
 
 // The first and the last row of every block in the workgroup. If TURNS is 2, there are two copies that generations use
 // in turn. That saves a barrier, because one copy can be written while slower invocations still read the other.
@@ -153,6 +155,8 @@ fn swap_edges(place: Place, invocation: u32, generation: u32) -> array<Edge, 2> 
 fn clear_blocked(place: Place) {
     if OBSTACLES {
         block[$][#][?] &= open[$][?];
+    } else if !WRAPS && REACH > 1 {
+        block[$][#][?] &= place.inside[?] & row_mask(place, $);
     } else if !WRAPS {
         block[$][#][0].w &= place.inside[0].w;
         block[$][#][LAST][WORD_PAST_EDGE] &= place.inside[LAST][WORD_PAST_EDGE];
@@ -191,6 +195,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     var band = band_of((workgroup.x * dispatch.layers + workgroup.y) * block_pass.stacks + stack);
     band.bottom = select(band.top, band.bottom, stack < block_pass.stacks);
     let place = place_of(band, invocation - stack * block_pass.stack_blocks);
+    has_odd_top = (place.top & 1) != 0;
     load(place);
     advance(place, invocation);
     load_strips();

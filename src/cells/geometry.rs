@@ -19,7 +19,36 @@ pub(crate) struct Point {
     pub(crate) y: BigInt,
 }
 
+/// Whether the x and the y of a position are odd.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Parity {
+    pub(crate) x: bool,
+    pub(crate) y: bool,
+}
+
+impl Parity {
+    /// The parity of the position that is `x` to the right and `y` down.
+    #[inline(always)]
+    pub(crate) fn moved_by(self, x: i64, y: i64) -> Self {
+        Self { x: self.x != (x % 2 != 0), y: self.y != (y % 2 != 0) }
+    }
+
+    pub(crate) fn has_odd_sum(self) -> bool {
+        self.x != self.y
+    }
+}
+
 impl Point {
+    pub(crate) fn parity(&self) -> Parity {
+        Parity { x: self.x.bit(0), y: self.y.bit(0) }
+    }
+
+    /// The nearest position with this parity that is neither to the right of this one nor below it.
+    pub(crate) fn rounded_down_to(&self, parity: Parity) -> Self {
+        let own = self.parity();
+        self.minus(&Self::new(u8::from(own.x != parity.x), u8::from(own.y != parity.y)))
+    }
+
     pub(crate) fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
         Self { x: x.into(), y: y.into() }
     }

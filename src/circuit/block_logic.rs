@@ -2,8 +2,10 @@
 
 use super::logic::Bits;
 use super::netlist::{Operator, Wire};
+use super::position_logic::OddCoordinates;
 use super::rule_logic::{Circuit, RuleLogic};
 use super::wgsl::FunctionBody;
+use crate::cells::geometry::Parity;
 use crate::rule::Rule;
 
 /// The number of 32-bit words in a texel. The cells are interleaved: cell `n` of a texel is bit `n / 4` of word `n %
@@ -33,6 +35,8 @@ pub(crate) struct BlockLogic {
     /// The logic for steps from odd generations, if the rule alternates.
     odd: Option<RuleLogic>,
     planes: usize,
+    /// The parity of the grid's top-left cell, if the rule reads a cell's position.
+    corner: Option<Parity>,
     /// The number of gates that step one word, as a measure of the rule's cost and of the length of its code.
     pub(crate) gates: usize,
     /// Whether stepping even the smallest block at once would need more values than fit in registers. The block is then
@@ -42,18 +46,21 @@ pub(crate) struct BlockLogic {
 }
 
 impl BlockLogic {
-    /// Prepares a rule's logic. Returns `None` for a long range or a large table, which have no logic.
-    pub(crate) fn of(rule: Rule) -> Option<Self> {
+    /// Prepares a rule's logic, for a grid whose top-left cell has the parity `corner`. Returns `None` for a long range
+    /// or a large table, which have no logic.
+    pub(crate) fn of(rule: Rule, corner: Parity) -> Option<Self> {
         let logic = |is_odd| RuleLogic::new(rule, is_odd, Circuit::for_shader);
         let (even, planes) = (Self::exists_for(rule).then(|| logic(false))?, rule.planes());
-        let block = Self { even, odd: rule.alternates().then(|| logic(true)), planes, gates: 0, is_wordwise: false };
+        let (odd, corner) = (rule.alternates().then(|| logic(true)), rule.reads_position().then_some(corner));
+        let block = Self { even, odd, planes, corner, gates: 0, is_wordwise: false };
         let (smallest, mut gates, mut is_wordwise) = (BlockSize { rows: 2, texels: 1 }, 0, false);
         // One shader holds both halves of a pair, so the larger half decides its shape.
         for logic in [&block.even].into_iter().chain(&block.odd) {
             let body = FunctionBody::new(false);
-            let (order, held) = schedule(&body, &block.next_rows::<false>(&body, logic, smallest));
+            let (order, held) = schedule(&body, &block.next_rows::<false>(&body, logic, smallest, Parity::default()));
             gates = gates.max(order.len() / (smallest.rows * WORDS));
-            is_wordwise |= held > MOST_VALUES;
+            // The loop over words has one body for all of them, so it cannot tell odd columns from even ones.
+            is_wordwise |= held > MOST_VALUES && corner.is_none();
         }
         Some(Self { gates, is_wordwise, ..block })
     }
@@ -81,9 +88,15 @@ impl BlockLogic {
 
     /// Writes the WGSL declarations of `Edge`, `edge_of`, `step_even` and `step_odd`.
     pub(crate) fn source<const TERNARY: bool>(&self, size: BlockSize) -> String {
-        let step = |logic| match self.is_wordwise {
-            true => self.wordwise_body::<TERNARY>(logic, size.rows),
-            false => self.step_body::<TERNARY>(logic, size),
+        let step = |logic| match self.corner {
+            // A block may start in any row. The blocks of a stack all have the same parity, so a branch costs less than
+            // gates that would choose between the two cases.
+            Some(corner) => {
+                let [even, odd] = [0, 1].map(|top| self.step_body::<TERNARY>(logic, size, corner.moved_by(0, top)));
+                format!("    if has_odd_top {{\n{odd}    }} else {{\n{even}    }}\n")
+            }
+            None if self.is_wordwise => self.wordwise_body::<TERNARY>(logic, size.rows),
+            None => self.step_body::<TERNARY>(logic, size, Parity::default()),
         };
         format!(
             "alias Edge = array<Window, {}>;\n\n\
@@ -105,9 +118,9 @@ impl BlockLogic {
         body.declarations(body.needed_for(row.iter().flatten().map(|wire| wire.gate))) + &assignments("edge", &row)
     }
 
-    fn step_body<const TERNARY: bool>(&self, logic: &RuleLogic, size: BlockSize) -> String {
+    fn step_body<const TERNARY: bool>(&self, logic: &RuleLogic, size: BlockSize, corner: Parity) -> String {
         let body = FunctionBody::new(false);
-        let next = self.next_rows::<TERNARY>(&body, logic, size);
+        let next = self.next_rows::<TERNARY>(&body, logic, size, corner);
         let stores = (0..).zip(&next).map(|(nth, row): (u32, _)| assignments(&format!("block[{nth}]"), row));
         body.declarations(schedule(&body, &next).0) + &stores.collect::<String>()
     }
@@ -134,7 +147,8 @@ impl BlockLogic {
         let mut next = Vec::new();
         for top in (0..rows).step_by(2) {
             let mut cells = [1, 2].map(|down| cell(top + down, 1));
-            logic.step_pair(&[0, 1, 2, 3].map(|down| [0, 1, 2].map(|column| signals(top + down, column))), &mut cells);
+            let around = [0, 1, 2, 3].map(|down| (0..3).map(|column| signals(top + down, column)).collect());
+            logic.step_pair(&around, odd_coordinates(cells[0][0], Parity::default()), &mut cells);
             next.extend(cells);
         }
         let gates = body.declarations(body.by_last_input(next.iter().flatten().map(|wire| wire.gate)));
@@ -154,12 +168,14 @@ impl BlockLogic {
         format!("{before}    for (var word = 0u; word < {WORDS}u; word++) {{\n{gates}{turn}    }}\n{after}")
     }
 
-    /// Records one generation of a block in `body`, and returns the wires of each row's new planes.
+    /// Records one generation of a block in `body`, and returns the wires of each row's new planes. `corner` is the
+    /// parity of the block's top-left cell.
     fn next_rows<'a, const TERNARY: bool>(
         &self,
         body: &'a FunctionBody,
         logic: &RuleLogic,
         size: BlockSize,
+        corner: Parity,
     ) -> Vec<RowWires<'a, TERNARY>> {
         let signals_of = |row: &RowWires<'a, TERNARY>| row.iter().map(|planes| logic.signals(planes)).collect();
         let edge = |nth: usize| {
@@ -173,9 +189,10 @@ impl BlockLogic {
         for (top, word) in
             (0..size.rows).step_by(2).flat_map(|top| (0..size.texels * WORDS).map(move |word| (top, word)))
         {
-            let around = std::array::from_fn(|down| neighbours(&signals[top + down], word));
+            let row = |down: usize| logic.columns().map(|across| beside(&signals[top + down], word, across)).collect();
+            let around = std::array::from_fn(row);
             let mut cells = [0, 1].map(|down| rows[top + down][word].clone());
-            logic.step_pair(&around, &mut cells);
+            logic.step_pair(&around, odd_coordinates(cells[0][0], corner.moved_by(word as i64, 0)), &mut cells);
             [rows[top][word], rows[top + 1][word]] = cells;
         }
         rows
@@ -223,25 +240,31 @@ fn assignments<const TERNARY: bool>(name: &str, row: &RowWires<TERNARY>) -> Stri
     statements
 }
 
-/// Returns the signals (the facts about a cell that its neighbours need) of the west neighbours of a word's cells, of
-/// the cells themselves, and of their east neighbours. Cells are interleaved over a texel's words, so the neighbours
-/// are usually just the adjacent words. A texel's first and last words are each other's neighbours, shifted by one bit,
-/// with the missing bit taken from the adjacent texel.
-fn neighbours<'a, const TERNARY: bool>(
+/// Returns constants for a word all of whose cells have this parity. `any` only supplies the netlist.
+fn odd_coordinates<B: Bits>(any: B, parity: Parity) -> OddCoordinates<B> {
+    OddCoordinates { x: any.constant(parity.x), y: any.constant(parity.y) }
+}
+
+/// Returns the signals (the facts about a cell that its neighbours need) of the cells that lie `across` columns to the
+/// right of a word's cells. Cells are interleaved over a texel's words, so those are usually just another word's. Beyond
+/// either end of a texel they are the words at its other end, shifted by one bit, with the missing bit taken from the
+/// adjacent texel.
+fn beside<'a, const TERNARY: bool>(
     row: &RowWires<'a, TERNARY>,
     word: usize,
-) -> [Vec<Wire<'a, String, TERNARY>>; 3] {
+    across: isize,
+) -> Vec<Wire<'a, String, TERNARY>> {
     let shifted = |wire: Wire<'a, String, TERNARY>, bits: i8| wire.apply(Operator::Shift(bits), &[wire]);
-    let round = |own: usize, beside: Option<usize>, sign: i8| {
-        let carries = beside.and_then(|beside| row.get(beside));
-        let join = |(nth, &wire)| {
-            let carry = carries.map(|carries: &Vec<_>| shifted(carries[nth], -31 * sign));
-            carry.into_iter().fold(shifted(wire, sign), Bits::or)
-        };
-        row[own].iter().enumerate().map(join).collect()
+    let nth = (word % WORDS) as isize + across;
+    let (own, sign) =
+        (word - word % WORDS + nth.rem_euclid(WORDS as isize) as usize, -nth.div_euclid(WORDS as isize) as i8);
+    if sign == 0 {
+        return row[own].clone();
+    }
+    let carries = word.checked_add_signed(across).and_then(|adjacent| row.get(adjacent));
+    let join = |(nth, &wire)| {
+        let carry = carries.map(|carries: &Vec<_>| shifted(carries[nth], -31 * sign));
+        carry.into_iter().fold(shifted(wire, sign), Bits::or)
     };
-    let nth = word % WORDS;
-    let west = if nth > 0 { row[word - 1].clone() } else { round(word + WORDS - 1, word.checked_sub(1), 1) };
-    let east = if nth < WORDS - 1 { row[word + 1].clone() } else { round(word + 1 - WORDS, Some(word + 1), -1) };
-    [west, row[word].clone(), east]
+    row[own].iter().enumerate().map(join).collect()
 }

@@ -8,6 +8,7 @@ pub(crate) mod block_logic;
 mod life_circuit;
 mod logic;
 mod netlist;
+mod position_logic;
 pub(crate) mod rule_kernel;
 mod rule_logic;
 pub(crate) mod simd;

@@ -1,10 +1,12 @@
-//! Bit-sliced logic for any rule of range 1, which takes the bit planes of the cells' states and gives those of their
+//! Bit-sliced logic for any rule of short range, which takes the bit planes of the cells' states and gives those of their
 //! next states. This module also chooses the two-state circuit at the heart of that logic.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::life_circuit::Life;
 use super::logic::{Bits, Logic, Row};
+use super::position_logic::{OddCoordinates, PositionLogic};
 use super::state_logic::StateLogic;
 use super::synthesis::{Network, SearchEffort, search};
 use super::table_logic;
@@ -17,6 +19,8 @@ pub(super) enum RuleLogic {
     Sliced { states: StateLogic, circuit: Circuit, neighbours: Neighbours },
     /// A decision tree, which `table_logic` turns into gates.
     Table(Arc<DecisionTree>),
+    /// A Margolus or triangular rule, wrapped in the logic of any further states.
+    Positional { states: StateLogic, logic: PositionLogic },
 }
 
 impl RuleLogic {
@@ -36,6 +40,13 @@ impl RuleLogic {
             Family::Binary(base) | Family::Generations { base, .. } => (base, Neighbours::MOORE),
             Family::Extended { base, neighbours, .. } => (base, *neighbours),
             Family::Tree(definition) => return Self::Table(definition.tree()),
+            Family::Margolus(definition) => {
+                return Self::positional(rule, PositionLogic::Blocks { table: definition.stored(is_odd), is_odd });
+            }
+            Family::Triangular(definition) => {
+                let (neighbours, counts) = (definition.neighbours, definition.stored(is_odd));
+                return Self::positional(rule, PositionLogic::Triangles { neighbours, counts });
+            }
             Family::Range(_) => unreachable!("a long range has no logic"),
             Family::Alternating(_) => unreachable!("a half of a pair is never a pair"),
         };
@@ -43,24 +54,46 @@ impl RuleLogic {
         Self::Sliced { states: StateLogic::of(rule), circuit, neighbours }
     }
 
+    fn positional(rule: Rule, logic: PositionLogic) -> Self {
+        Self::Positional { states: StateLogic::of(rule), logic }
+    }
+
+    /// The offsets of the columns that the logic reads, from west to east.
+    pub(super) fn columns(&self) -> RangeInclusive<isize> {
+        let reach = if let Self::Positional { logic, .. } = self { logic.reach() as isize } else { 1 };
+        -reach..=reach
+    }
+
+    fn states(&self) -> Option<StateLogic> {
+        match *self {
+            Self::Sliced { states, .. } | Self::Positional { states, .. } => Some(states),
+            Self::Table(_) => None,
+        }
+    }
+
     /// The number of signals that [`Self::signals`] returns for a state with this many planes.
     #[cfg(feature = "gpu")]
     pub(super) fn signal_count(&self, planes: usize) -> usize {
-        if let Self::Sliced { states, .. } = self { states.signal_counts().0 } else { planes }
+        self.states().map_or(planes, |states| states.signal_counts().0)
     }
 
     /// Works out a cell's *signals* from the bit planes of its state. They are the yes-or-no facts that its neighbours
     /// need to know of it, such as whether it counts as live.
     pub(super) fn signals<B: Bits>(&self, planes: &[B]) -> Vec<B> {
-        let Self::Sliced { states, .. } = self else { return planes.to_vec() };
+        let Some(states) = self.states() else { return planes.to_vec() };
         let mut signals = vec![planes[0]; states.signal_counts().0];
         states.signals(planes, &mut signals);
         signals
     }
 
     /// Steps two cells, one above the other, whose bit planes are in `cells`. `around` has the result of
-    /// [`Self::signals`] for the four rows of three cells that surround and include them, each from west to east.
-    pub(super) fn step_pair<B: Bits>(&self, around: &[[Vec<B>; 3]; 4], cells: &mut [Vec<B>; 2]) {
+    /// [`Self::signals`] for each of [`Self::columns`], in the four rows that surround and include them.
+    pub(super) fn step_pair<B: Bits>(
+        &self,
+        around: &[Vec<Vec<B>>; 4],
+        odd: OddCoordinates<B>,
+        cells: &mut [Vec<B>; 2],
+    ) {
         let (states, mut circuit, neighbours) = match self {
             Self::Sliced { states, circuit, neighbours } => (states, circuit, neighbours),
             Self::Table(tree) => {
@@ -69,10 +102,15 @@ impl RuleLogic {
                 }
                 return;
             }
+            Self::Positional { states, logic } => {
+                let live = |row: usize, across: isize| around[row][logic.reach().wrapping_add_signed(across)][0];
+                let answers = logic.next_pair(&live, odd);
+                return cells.iter_mut().zip(answers).for_each(|(planes, answer)| states.update(planes, &[answer]));
+            }
         };
         let ((count, counted), nothing) = (states.signal_counts(), cells[0][0].constant(false));
         let mut answer = |signal: usize| {
-            let rows = around.each_ref().map(|row| row.each_ref().map(|signals| signals[signal]));
+            let rows = around.each_ref().map(|row| [0, 1, 2].map(|column| row[column][signal]));
             if signal < counted {
                 return circuit.next_pair(rows.map(|[west, centre, east]| circuit.row(west, centre, east)));
             }

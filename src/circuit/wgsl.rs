@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::netlist::{Netlist, Operator, Wire};
+use super::position_logic::OddCoordinates;
 use super::rule_logic::{Circuit, RuleLogic};
 use super::state_logic::{StateLogic, equals, weight_bits};
+use crate::cells::geometry::Parity;
 use crate::rule::{DecisionTree, KernelKind, Rule};
 
 /// The body of a WGSL function, as a netlist whose inputs are WGSL expressions.
@@ -88,8 +90,8 @@ pub(crate) fn walked_tree(rule: Rule) -> Option<Arc<DecisionTree>> {
 }
 
 /// Writes the body of `next_cells` in `shaders/states.wgsl`, for a rule with no [`walked_tree`]. Under a long range, an
-/// earlier pass has counted the neighbours.
-pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
+/// earlier pass has counted the neighbours. `corner` is the parity of the grid's top-left cell.
+pub(crate) fn next_cells_body(rule: Rule, is_odd: bool, corner: Parity) -> String {
     let body = FunctionBody::new(false);
     let planes_at = |place: usize| body.cells(&format!("around[{place}]"), rule.planes());
     let mut cells = [planes_at(4), planes_at(7)];
@@ -98,8 +100,11 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
         KernelKind::Logic | KernelKind::Tree(_) => {
             let logic = RuleLogic::new(rule, is_odd, Circuit::for_shader);
             // Only the upper cell of the pair is wanted, so the fourth row does not matter, and repeats the third.
-            let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
-            logic.step_pair(&around, &mut cells);
+            let around = [0, 3, 6, 6].map(|west| (west..west + 3).map(|at| logic.signals(&planes_at(at))).collect());
+            // A texel starts in an even column of the grid, so a word's number has the parity of its cells' columns.
+            let [x, y] = [("place.z", corner.x), ("place.y", corner.y)]
+                .map(|(place, is_odd)| body.input(format!("0u - (({place} + {}u) & 1u)", u8::from(is_odd))));
+            logic.step_pair(&around, OddCoordinates { x, y }, &mut cells);
         }
     }
     // The order in which the gates were recorded usually needs fewest registers. But a Super rule needs 18 values from

@@ -70,8 +70,8 @@ impl ActiveCells {
                 trees = trees.try_map(|tree| tree.repeated(&area, &area.widened(&LOOK_AHEAD.into()), budget))?;
             }
             (_, Some(area)) => {
-                trees.obstacles =
-                    Quadtree::ring_around(&area, trees.live.root_square(), budget)?.union(&trees.obstacles, budget)?;
+                trees.obstacles = Quadtree::ring_around(&area, 1, trees.live.root_square(), budget)?
+                    .union(&trees.obstacles, budget)?;
             }
             (_, None) => {}
         }

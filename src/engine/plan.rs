@@ -21,7 +21,10 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Device, PlaneLayout};
 use crate::memory::Budget;
-use crate::world::{Spec, Topology, World};
+use crate::rule::KernelKind;
+#[cfg(feature = "gpu")]
+use crate::rule::Rule;
+use crate::world::{GluedGrid, Gluing, Spec, Topology, World};
 
 /// The most that a document's checkpoints may take. More would rarely shorten a wait, and the machine has other uses
 /// for the memory.
@@ -36,6 +39,8 @@ pub(crate) fn engines_for(spec: Spec) -> &'static [EngineKind] {
         (Topology::Unbounded, false) => &[Tiles],
         (Topology::Tube(_) | Topology::Strip(_), _) => &[Hashlife],
         (Topology::Torus(_) | Topology::Bounded(_), true) => &[Gpu, Cpu, Hashlife],
+        // The shader that steps the seams reads only one column on each side.
+        (Topology::Glued(_), _) if spec.rule.reach() > 1 => &[Cpu],
         (Topology::Torus(_) | Topology::Bounded(_) | Topology::Glued(_), _) => &[Gpu, Cpu],
     }
 }
@@ -57,8 +62,31 @@ pub(crate) fn check(Spec { rule, topology }: Spec) -> Result<()> {
                 "the {topology} is too small for {rule}: each side must be at least {least_side}"
             )))
         }
+        _ if rule.reads_position() => check_parity(topology, if rule.has_blocks() { "blocks" } else { "triangles" }),
         _ => Ok(()),
     }
+}
+
+/// Fails for a topology whose edges join odd coordinates to even ones, or join with a twist. `shapes` names what the
+/// rule is made of.
+fn check_parity(topology: Topology, shapes: &str) -> Result<()> {
+    let is_odd = |sides: [Option<u32>; 2]| sides.into_iter().flatten().any(|side| side % 2 == 1);
+    let need = match topology {
+        Topology::Glued(GluedGrid { gluing: Gluing::ShiftedTorus { shift, .. }, .. }) => {
+            (shift % 2 != 0 || is_odd(topology.sides())).then_some("its sides and its shift must be even")
+        }
+        Topology::Glued(_) => Some("use the plane, a torus or a bounded grid"),
+        _ => is_odd(topology.periods()).then_some("a side that wraps round must be even"),
+    };
+    let refusal = |need| format!("the rule's {shapes} would not meet at the edges of the {topology}: {need}");
+    need.map_or(Ok(()), |need| Err(Error::unsupported(refusal(need))))
+}
+
+/// Whether `gpu` finds the active cells in one pass of its block kernel. The halo of that pass is too narrow for a rule
+/// that reaches two columns.
+#[cfg(feature = "gpu")]
+pub(super) fn gpu_writes_active_cells(rule: Rule) -> bool {
+    BlockLogic::exists_for(rule) && rule.reach() == 1
 }
 
 /// Returns `chosen` if that engine can run this kind of world, and otherwise `auto`.
@@ -128,7 +156,7 @@ impl Method {
     fn writes_active_cells(&self, Spec { rule, topology }: Spec) -> bool {
         #[cfg(feature = "gpu")]
         if self.dense_kind() == Some(EngineKind::Gpu) {
-            return BlockLogic::exists_for(rule);
+            return gpu_writes_active_cells(rule);
         }
         rule.binary().is_some() && !matches!(topology, Topology::Glued(_))
     }
@@ -185,7 +213,8 @@ impl DensePlanes {
         let scratch = if writes_active_cells { 0 } else { 2 * states };
         let shows_activity = setup.purpose == Purpose::Document && has_room_for(scratch + 2);
         let (scratch, activity_planes) = if shows_activity { (scratch, 2) } else { (0, 0) };
-        let has_general_kernel = method.dense_kind() == Some(EngineKind::Gpu) && !writes_active_cells;
+        let is_logic = matches!(spec.rule.capabilities().kernel, KernelKind::Logic);
+        let has_general_kernel = method.dense_kind() == Some(EngineKind::Gpu) && !is_logic;
         let has_middle = has_general_kernel && setup.skips && has_room_for(scratch + activity_planes + states);
         Some(Self { bytes_each, states, generations, scratch, has_middle, activity_planes, is_on_card })
     }
@@ -446,7 +475,8 @@ fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
         None if setup.purpose == Purpose::Search => grid.cells() >= CORE_CELLS_OF_SEARCH * threads as u64,
         None => grid.cells() >= LEAST_CELLS_OF_ANY_JOB,
     };
-    let Some(grid) = spec.topology.grid().filter(is_worthwhile) else { return Ok(None) };
+    let has_gpu = engines_for(spec).contains(&EngineKind::Gpu);
+    let Some(grid) = spec.topology.grid().filter(|grid| has_gpu && is_worthwhile(grid)) else { return Ok(None) };
     let on_device =
         |device: Arc<Device>| Ok(Method::FasterDense(device.clone(), PlaneLayout::new(grid, &device.limits)?));
     Ok(setup.gpu.hardware()?.map(|device| on_device(device?)))

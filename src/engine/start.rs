@@ -120,8 +120,8 @@ fn sample_starter(device: &Arc<Device>, Spec { rule, .. }: Spec, setup: &Setup) 
     const MOST_CELLS: u64 = 1 << 26;
     let (device, setup) = (device.clone(), Setup { skips: false, survives_loss: false, ..setup.clone() });
     Box::new(move |kind| {
-        // With a bit for each cell, each plane takes a sixteenth of the limit at most.
-        let side = (MOST_CELLS.min(setup.budget.limit() / 2) / rule.planes() as u64).isqrt();
+        // With a bit for each cell, each plane takes a sixteenth of the limit at most. Some rules need even sides.
+        let side = (MOST_CELLS.min(setup.budget.limit() / 2) / rule.planes() as u64).isqrt().next_multiple_of(2);
         let grid = Grid::new(side, side)?;
         start_dense(kind, &device, &World::new(rule, Topology::Torus(grid)).with_soup(grid, 0.5, 1)?, &setup)
     })

@@ -256,8 +256,9 @@ impl<'a> Export<'a> {
         Some(self.world.generation()).filter(|generation| (1..=NUMBER_BITS).contains(&generation.bits()))
     }
 
-    pub(super) fn rule_text(&self) -> String {
-        self.rule.spelt_for_golly() + &self.world.topology().suffix()
+    /// The text of `rule`, followed by the suffix of the world's grid.
+    pub(super) fn rule_text(&self, rule: Rule) -> String {
+        rule.spelt_for_golly() + &self.world.topology().suffix()
     }
 
     /// The text of the rule file to write with the cells, if there is one.

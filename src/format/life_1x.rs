@@ -76,7 +76,7 @@ pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     export.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;
     if (export.rule, export.world.topology()) != (Rule::default(), Topology::Unbounded) {
-        writeln!(out, "#R {}", export.rule_text())?;
+        writeln!(out, "#R {}", export.rule_text(export.rule))?;
     }
     let Some(area) = export.occupied_area() else {
         return Ok(());

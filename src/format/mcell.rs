@@ -35,7 +35,7 @@ impl McellHeader {
     /// Gives the builder the rule and the board, and returns the number of states.
     fn apply(&self, builder: &mut WorldBuilder) -> Result<u32> {
         let is_known_game =
-            ["", "life", "generations", "larger than life"].contains(&self.game.to_lowercase().as_str());
+            ["", "life", "generations", "larger than life", "margolus"].contains(&self.game.to_lowercase().as_str());
         let rule = match &self.golly_rule {
             Some(rule) => rule,
             None if self.rule.starts_with(HISTORY_TABLE) => "LifeHistory",
@@ -94,10 +94,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
             grid.corner()
                 .plus(&Point::new((grid.width + 1u32 - cells.width) >> 1, (grid.height + 1u32 - cells.height) >> 1))
         });
-    Ok(ParsedCells {
-        trees: trees.map(|tree| tree.moved_by(&corner.clone().unwrap_or_default())),
-        anchor: Anchor::Absolute,
-    })
+    Ok(ParsedCells { trees, anchor: Anchor::Corner(corner.unwrap_or_default()) })
 }
 
 fn board(text: &str) -> Result<[u32; 2]> {

@@ -13,6 +13,7 @@
 //! # Ok::<(), lifescope::Error>(())
 //! ```
 
+mod alignment;
 mod apgcode;
 mod archive;
 mod bytes;

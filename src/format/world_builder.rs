@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::alignment::PatternStart;
 use super::comments::comment_cost;
 use super::read_options::{Loaded, ReadOptions};
 use super::rule_search::RuleSearch;
@@ -22,6 +23,8 @@ use crate::world::{Metadata, Spec, Topology, World, converted, renumbered};
 pub(super) enum Anchor {
     /// The file gives positions, and the cells have already been placed at them.
     Absolute,
+    /// The file gives the position of the top-left cell of its rows.
+    Corner(Point),
     /// The file has only the size in an RLE header. As in Golly, that box is centred on a finite grid if it fits;
     /// otherwise the cells start at the grid's corner.
     Header { width: u64, height: u64 },
@@ -256,7 +259,7 @@ impl WorldBuilder {
                 self.topology
             ));
         }
-        let offset = cells.anchor.corner_on(self.topology);
+        let (offset, rule) = self.placement(&cells.anchor, *own_rule.as_ref().unwrap_or(&rule));
         let trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
         let cells = self.fitted(trees)?.into_planes();
         let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
@@ -265,6 +268,21 @@ impl WorldBuilder {
             world: world.with_generation(self.generation).with_metadata(self.metadata),
             warnings: self.warnings,
         })
+    }
+
+    /// Returns the offset by which the cells must be moved, and the rule that they then follow. `own_rule` is the rule
+    /// that they were written for, which may need them to start at a certain parity.
+    fn placement(&mut self, anchor: &Anchor, own_rule: Rule) -> (Point, Rule) {
+        let (spec, generation) = (Spec { rule: own_rule, topology: self.topology }, self.generation.clone());
+        let stated = PatternStart { corner: anchor.corner_on(self.topology), generation, spec };
+        let start = if matches!(anchor, Anchor::Absolute) { stated } else { stated.aligned() };
+        if start.generation != self.generation {
+            self.warn(
+                "the pattern's blocks are those of an even generation, so its generation count was lowered by 1".into(),
+            );
+        }
+        self.generation = start.generation;
+        (start.corner, self.options.rule.unwrap_or(start.spec.rule))
     }
 
     /// Converts the cells from `own_rule`, which the file names, to `rule`, which the options may have put in its
@@ -319,6 +337,7 @@ impl Anchor {
         let sides = topology.sides().map(|side| side.map(u64::from));
         let fits = |length: u64, side: Option<u64>| (1..=side.unwrap_or(u64::MAX)).contains(&length);
         match *self {
+            Self::Corner(ref corner) => corner.clone(),
             _ if topology == Topology::Unbounded => Point::default(),
             Self::Absolute => Point::default(),
             Self::Size { width, height } => centred([width, height]),

@@ -8,6 +8,7 @@ use super::binary::Neighbours;
 use super::binary_notation::spell_sides;
 use super::family::Family;
 use super::interned::Rule;
+use super::partitioned;
 use crate::error::{Error, Result};
 
 impl Rule {
@@ -36,6 +37,9 @@ impl Rule {
         let has_b0 = match self.family() {
             Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => base.lives(0),
             Family::Range(range) => range.has_b0(),
+            Family::Margolus(rule) => rule.flashes(),
+            Family::Triangular(rule) => rule.has_b0(),
+            Family::Tree(rule) if partitioned::defines(rule) => false,
             Family::Tree(_) | Family::Alternating(_) => {
                 return Some(format!("{self} cannot alternate with another rule"));
             }
@@ -63,6 +67,9 @@ fn difference(even: Rule, odd: Rule) -> Option<&'static str> {
             (neighbours != other).then_some("neighbourhood")
         }
         (Family::Range(range), Family::Range(other)) => (!range.counts_as(other)).then_some("range and neighbourhood"),
+        (Family::Triangular(rule), Family::Triangular(other)) => {
+            (rule.neighbours != other.neighbours).then_some("neighbourhood")
+        }
         (one, other) => (std::mem::discriminant(one) != std::mem::discriminant(other)).then_some("family"),
     }
 }

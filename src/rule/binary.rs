@@ -30,7 +30,7 @@ impl Neighbours {
 }
 
 /// The neighbour counts at which a cell is born or survives. Bit `n` of each field stands for `n` live neighbours.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct NeighbourCounts {
     pub(crate) birth: u16,
     pub(crate) survival: u16,

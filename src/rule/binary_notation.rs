@@ -112,7 +112,9 @@ pub(super) fn common_neighbours(rules: &[BinaryRule], choices: &[Neighbours]) ->
 /// Reads a rule string such as `b3/s23`, `23/3` or `b2o/s2m34h`. The text must be in lower case.
 pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
     let (text, neighbours) = split_neighbours(text);
+    let starts_with_count = |side: &str| side.chars().next().is_none_or(|c| c.is_ascii_digit());
     let (birth, survival) = split_sides(text)
+        .filter(|(birth, survival)| starts_with_count(birth) && starts_with_count(survival))
         .ok_or_else(|| Error::invalid("expected births and survivals, as in B3/S23, a MAP string or a name"))?;
     let (birth, survival) = (parse_side(birth, neighbours)?, parse_side(survival, neighbours)?);
     let rule = BinaryRule::from_fn(|cells| {
@@ -124,7 +126,7 @@ pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
 
 /// Splits a rule string into its birth and its survival conditions. If no `b` or `s` marks them, survival comes first,
 /// as in `23/3`.
-fn split_sides(text: &str) -> Option<(&str, &str)> {
+pub(super) fn split_sides(text: &str) -> Option<(&str, &str)> {
     let (first, second) = match text.split_once(['/', '_']) {
         Some(sides) => sides,
         None if text.starts_with('b') => text.split_at(text.find('s').unwrap_or(text.len())),
@@ -133,8 +135,7 @@ fn split_sides(text: &str) -> Option<(&str, &str)> {
     };
     let (birth, survival) =
         if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-    let sides = (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
-    [sides.0, sides.1].iter().all(|side| side.chars().next().is_none_or(|c| c.is_ascii_digit())).then_some(sides)
+    Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }
 
 /// Reads the birth or the survival conditions, such as `2-i34q`. For each neighbour count from 0 to 8, returns the

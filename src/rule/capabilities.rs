@@ -32,7 +32,8 @@ pub(crate) struct Capabilities {
     /// A label such as "generations" or "range 8", which is part of the key under which engines' measured speeds are
     /// remembered. Rules with the same label are expected to run fastest on the same engine and kernel.
     pub(crate) speed_class: String,
-    /// Whether the `hashlife` engine can run the rule. Hashlife needs a reach of 1, and empty space that stays empty.
+    /// Whether the `hashlife` engine can run the rule. Hashlife needs a reach of 1 or 2, and
+    /// empty space that stays empty.
     pub(crate) runs_on_hashlife: bool,
     /// Whether Hashlife's leaves are smaller than the usual 32 by 32 cells, because the rule is slow to step.
     pub(crate) has_small_hashlife_leaves: bool,
@@ -49,10 +50,12 @@ pub(crate) struct Capabilities {
     pub(crate) description: &'static str,
 }
 
-/// The shape of a rule's cells. All three are stored on a square grid.
+/// The shape of a rule's cells. All are stored on a square grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lattice {
     Square,
+    /// Squares that are grouped in blocks of 2 by 2.
+    Blocks,
     Hexagonal,
     Triangular,
 }
@@ -183,6 +186,42 @@ impl Capabilities {
                     description: "Rule file",
                 }
             }
+            Family::Margolus(_) => Self {
+                states: 2,
+                state_code: StateCode::Occupied,
+                reach: 1,
+                lattice: Lattice::Blocks,
+                alternates: true,
+                fills_empty_space: false,
+                kernel: KernelKind::Logic,
+                cost: 1.0,
+                speed_class: "margolus".into(),
+                runs_on_hashlife: true,
+                has_small_hashlife_leaves: false,
+                has_long_range_limits: false,
+                golly_runs: false,
+                golly_reads_macrocell: false,
+                has_macrocell_pictures: true,
+                description: "Margolus rule",
+            },
+            Family::Triangular(rule) => Self {
+                states: rule.states.into(),
+                state_code: StateCode::Occupied,
+                reach: rule.neighbours.reach(),
+                lattice: Lattice::Triangular,
+                alternates: rule.stored(false) != rule.stored(true),
+                fills_empty_space: false,
+                kernel: KernelKind::Logic,
+                cost: 1.0 + StateCode::Occupied.planes(rule.states.into()) as f64,
+                speed_class: "triangular".into(),
+                runs_on_hashlife: true,
+                has_small_hashlife_leaves: false,
+                has_long_range_limits: false,
+                golly_runs: false,
+                golly_reads_macrocell: false,
+                has_macrocell_pictures: rule.states == 2,
+                description: "Triangular rule",
+            },
             Family::Alternating([even, odd]) => {
                 let [first, second] = [even, odd].map(|half| Self::of(half));
                 let kernel = match (first.kernel, second.kernel) {

@@ -1,8 +1,10 @@
 //! The families of rules, and the data that defines a rule of each.
 
 use super::binary::{BinaryRule, Neighbours};
+use super::margolus::MargolusRule;
 use super::range::RangeRule;
 use super::tree_rule::TreeRule;
+use super::triangular::TriangularRule;
 
 /// The definition of a rule. Every match on this type names all of its variants, so that a new family fails to compile
 /// wherever it needs an answer.
@@ -18,8 +20,12 @@ pub(crate) enum Family {
     Extended { base: BinaryRule, neighbours: Neighbours, suffix: Suffix },
     /// A Larger than Life or HROT (higher-range outer-totalistic) rule.
     Range(RangeRule),
-    /// A rule file, one of von Neumann's rules, or a Wolfram rule with an odd number.
+    /// A rule file, one of von Neumann's rules, a partitioned (PCA) rule, or a Wolfram rule with an odd number.
     Tree(TreeRule),
+    /// A rule that replaces blocks of 2 by 2 cells, whose borders move by one cell in each generation.
+    Margolus(MargolusRule),
+    /// A rule that counts the neighbours of triangular cells, with two states or with those of Generations.
+    Triangular(TriangularRule),
     /// Two rules of one family that take turns, of which the first steps from even generations.
     Alternating([&'static Family; 2]),
 }
@@ -29,7 +35,7 @@ impl Family {
     pub(super) fn base(&self) -> Option<BinaryRule> {
         match *self {
             Self::Binary(base) | Self::Generations { base, .. } | Self::Extended { base, .. } => Some(base),
-            Self::Range(_) | Self::Tree(_) | Self::Alternating(_) => None,
+            Self::Range(_) | Self::Tree(_) | Self::Margolus(_) | Self::Triangular(_) | Self::Alternating(_) => None,
         }
     }
 }

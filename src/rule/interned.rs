@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::binary::{BinaryRule, Neighbours};
 use super::capabilities::{Capabilities, Lattice};
 use super::family::{Family, Suffix};
+use super::margolus::MargolusRule;
 use super::tree_rule::TreeRule;
 use crate::error::{Error, Result};
 
@@ -94,7 +95,9 @@ impl Rule {
             | Family::Extended { .. }
             | Family::Range(_)
             | Family::Tree(_)
-            | Family::Alternating(_) => None,
+            | Family::Alternating(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => None,
         }
     }
 
@@ -104,7 +107,12 @@ impl Rule {
         match self.family() {
             Family::Binary(table) => Some(*table),
             Family::Tree(rule) => (self.states() == 2).then_some(rule.two_state_table),
-            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) | Family::Alternating(_) => None,
+            Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Range(_)
+            | Family::Alternating(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => None,
         }
     }
 
@@ -112,7 +120,12 @@ impl Rule {
         match self.family() {
             Family::Extended { suffix, .. } => Some(*suffix),
             Family::Alternating(_) => self.halves()[0].suffix(),
-            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => None,
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => None,
         }
     }
 
@@ -123,7 +136,12 @@ impl Rule {
             Family::Alternating(_) => {
                 Self::new(Family::Alternating(self.halves().map(|half| half.without_suffix().family())))
             }
-            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => *self,
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => *self,
         }
     }
 
@@ -141,9 +159,14 @@ impl Rule {
                 let [even, odd] = self.halves();
                 Self::alternating(even.with_suffix(suffix)?, odd.with_suffix(suffix)?)
             }
-            Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => {
-                Err(Error::unsupported(format!("only a two-state rule of range 1 has a {} form", suffix.name())))
-            }
+            Family::Generations { .. }
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => Err(Error::unsupported(format!(
+                "only a two-state rule on the 3 by 3 neighbourhood has a {} form",
+                suffix.name()
+            ))),
         }
     }
 
@@ -170,9 +193,55 @@ impl Rule {
         self.capabilities().lattice == Lattice::Hexagonal
     }
 
-    /// Whether the rule's cells are triangles, which point up or down according to the parity of x + y.
+    /// Whether the rule's cells are triangles. One whose x + y is even points down, with its base along the top of its
+    /// row, and any other points up. Under Larger than Life on a grid, x and y count from the top-left cell for this
+    /// purpose, as in Golly; `Spec::corner_parity` allows for that.
     pub(crate) fn is_triangular(&self) -> bool {
         self.capabilities().lattice == Lattice::Triangular
+    }
+
+    /// Whether the rule replaces blocks of 2 by 2 cells, as a Margolus rule does. The x and y of a block's top-left
+    /// cell both have the parity of the generation.
+    pub(crate) fn has_blocks(&self) -> bool {
+        self.capabilities().lattice == Lattice::Blocks
+    }
+
+    /// Whether the rule's logic depends on whether a cell's own x and y are odd, wherever the edges of a grid may be.
+    /// That is so of Margolus and triangular rules, but not of Larger than Life.
+    pub(crate) fn reads_position(&self) -> bool {
+        self.has_blocks() || (self.is_triangular() && !self.capabilities().has_long_range_limits)
+    }
+
+    /// The rule whose step from an even generation undoes this rule's step from an even generation, and likewise for
+    /// odd ones. Returns `None` unless the rule is a reversible Margolus rule.
+    pub(crate) fn inverse(&self) -> Option<Self> {
+        let [even, odd] = self.halves().map(|half| Some(Self::new(Family::Margolus(half.margolus()?.inverse()?))));
+        Self::alternating(even?, odd?).ok()
+    }
+
+    /// The Margolus rule that replaces blocks in even generations as this one does in odd ones, and the reverse. That
+    /// is another rule only for a pair, or if the background flashes. A rule of any other family is returned unchanged.
+    pub(crate) fn with_block_steps_exchanged(&self) -> Self {
+        match (self.margolus(), self.0.halves) {
+            (Some(rule), _) => Self::new(Family::Margolus(rule.with_steps_exchanged())),
+            (None, Some([even, odd])) if self.has_blocks() => {
+                Self::new(Family::Alternating([odd.family(), even.family()]))
+            }
+            (None, _) => *self,
+        }
+    }
+
+    fn margolus(&self) -> Option<MargolusRule> {
+        match self.family() {
+            Family::Margolus(rule) => Some(*rule),
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Triangular(_)
+            | Family::Alternating(_) => None,
+        }
     }
 
     /// Whether a rule file defines the rule.
@@ -193,7 +262,9 @@ impl Rule {
             | Family::Generations { .. }
             | Family::Extended { .. }
             | Family::Range(_)
-            | Family::Alternating(_) => None,
+            | Family::Alternating(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => None,
         }
     }
 }

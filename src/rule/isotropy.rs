@@ -33,9 +33,9 @@ fn bit_of([x, y]: [i64; 2]) -> Option<u16> {
 
 impl Rule {
     /// The offsets of the other cells that can affect a cell. Returns `None` if the rule has more than two states, or
-    /// if its cells are triangles, whose neighbours depend on which way they point.
+    /// if its cells are triangles or lie in blocks, so that their neighbours depend on where they are.
     pub(crate) fn neighbour_offsets(&self) -> Option<Vec<[i64; 2]>> {
-        if self.states() > 2 || self.is_triangular() {
+        if self.states() > 2 || self.is_triangular() || self.has_blocks() {
             return None;
         }
         let reach = i64::from(self.reach());
@@ -67,6 +67,7 @@ impl Rule {
             Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => {
                 self.table_is_unchanged_by(orientation, offsets)
             }
+            Family::Margolus(_) | Family::Triangular(_) => false,
             Family::Alternating(_) => self.halves().iter().all(|half| half.is_unchanged_by(orientation, offsets)),
         }
     }
@@ -85,7 +86,12 @@ impl Rule {
         match self.family() {
             Family::Range(range) => Some(range.weight(x as i32, y as i32, false)),
             Family::Alternating(_) => self.halves()[0].weight([x, y]),
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => None,
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Tree(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => None,
         }
     }
 
@@ -97,7 +103,7 @@ impl Rule {
                 base.lives(cells)
             }
             Family::Tree(rule) => rule.two_state_table.lives(cells),
-            Family::Range(_) | Family::Alternating(_) => false,
+            Family::Range(_) | Family::Alternating(_) | Family::Margolus(_) | Family::Triangular(_) => false,
         }
     }
 }

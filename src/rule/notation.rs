@@ -1,7 +1,6 @@
 //! Reads and writes the rule strings of every family.
 //!
-//! A string in an unsupported notation is refused with the name of that notation. A rule is written in the simplest
-//! notation that can express it, which is its canonical name.
+//! A rule is written in the simplest notation that can express it, which is its canonical name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,8 +12,10 @@ use super::binary_notation::{
 };
 use super::family::{Family, Suffix};
 use super::interned::Rule;
+use super::margolus::MargolusRule;
 use super::range::RangeRule;
-use super::{names, von_neumann, wolfram};
+use super::triangular::{TriangleNeighbours, TriangularRule};
+use super::{names, partitioned, von_neumann, wolfram};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{RULE_CHARACTERS, STATES};
 use crate::memory::Budget;
@@ -64,11 +65,18 @@ fn parse(text: &str) -> Result<Rule> {
         return parse_pair(even, odd);
     }
     let lower = text.to_ascii_lowercase();
-    if let Some(notation) = unsupported_notation(&lower) {
-        return Err(Error::unsupported(format!("{notation} rules are not supported")));
-    }
     if let Some(rule) = von_neumann::named(text) {
         return Ok(Rule::new(Family::Tree(rule)));
+    }
+    if let Some(rule) = partitioned::parse(&lower) {
+        return Ok(Rule::new(Family::Tree(rule?)));
+    }
+    if let Some(rule) = MargolusRule::parse(&lower) {
+        return Ok(Rule::new(Family::Margolus(rule?)));
+    }
+    if let Some((counts, neighbours)) = TriangleNeighbours::split_off(&lower) {
+        let (sides, states) = split_generations(&counts).unwrap_or((counts, "2".into()));
+        return Ok(Rule::new(Family::Triangular(TriangularRule::parse(&sides, neighbours, parse_states(&states)?)?)));
     }
     for suffix in Suffix::ALL {
         if let Some(base @ 1..) = lower.strip_suffix(&suffix.name().to_ascii_lowercase()).map(str::len) {
@@ -85,12 +93,16 @@ fn parse(text: &str) -> Result<Rule> {
         let rule = map_digits(text).map_or_else(|| parse_binary(text).map(|(rule, _)| rule), parse_plain_map)?;
         return Ok(Rule::new(Family::Binary(rule)));
     };
-    match (parse_binary(&base)?.0, states.parse()) {
-        (base, Ok(2)) => Ok(Rule::new(Family::Binary(base))),
+    match (parse_binary(&base)?.0, parse_states(&states)?) {
+        (base, 2) => Ok(Rule::new(Family::Binary(base))),
         (base, _) if base.lives(0) => Err(Error::unsupported("a Generations rule cannot have B0")),
-        (base, Ok(states @ 3..=STATES)) => Ok(Rule::new(Family::Generations { base, states })),
-        _ => Err(Error::invalid(format!("a Generations rule has from 2 to {STATES} states"))),
+        (base, states) => Ok(Rule::new(Family::Generations { base, states })),
     }
+}
+
+fn parse_states(digits: &str) -> Result<u16> {
+    let states = digits.parse().ok().filter(|states| (2..=STATES).contains(states));
+    states.ok_or_else(|| Error::invalid(format!("a Generations rule has from 2 to {STATES} states")))
 }
 
 /// Reads the halves of an alternating rule. A suffix such as `History` on either half applies to both.
@@ -157,21 +169,6 @@ fn split_generations(text: &str) -> Option<(String, String)> {
     is_number(states).then(|| (format!("{base}{neighbours}"), states.into()))
 }
 
-/// The name of a text's notation, if it is one that is recognised but not supported. The text must be in lower case.
-fn unsupported_notation(text: &str) -> Option<&'static str> {
-    let is_counts = text.starts_with(|c: char| c.is_ascii_digit() || "bsg/".contains(c)) && !is_name(text);
-    let is_triangular = ["l", "le", "lv", "li", "lo"].iter().any(|suffix| text.ends_with(suffix));
-    let is_margolus = ["m", "ms,d"]
-        .iter()
-        .filter_map(|prefix| text.strip_prefix(prefix))
-        .any(|blocks| blocks.starts_with(|c: char| c.is_ascii_digit()) && blocks.contains([',', ';']));
-    match () {
-        () if is_margolus => Some("Margolus"),
-        () if is_counts && is_triangular && !RangeRule::is_notation(text) => Some("triangular"),
-        () => None,
-    }
-}
-
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.spelt(self.simplest_neighbours()))
@@ -232,6 +229,8 @@ impl Rule {
             }
             Family::Range(range) => range.to_string(),
             Family::Tree(rule) => rule.name.clone(),
+            Family::Margolus(rule) => rule.to_string(),
+            Family::Triangular(rule) => rule.to_string(),
             Family::Alternating([Family::Range(even), Family::Range(odd)]) => {
                 // LifeViewer refuses a pair that mixes the notations of Larger than Life and HROT.
                 let spelt = format!("{even}|{odd}");

@@ -61,9 +61,12 @@ impl Rule {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),
             Family::Extended { neighbours, suffix, .. } => Self::extended(base, neighbours, suffix),
-            Family::Binary(_) | Family::Range(_) | Family::Tree(_) | Family::Alternating(_) => {
-                Ok(Self::new(Family::Binary(base)))
-            }
+            Family::Binary(_)
+            | Family::Range(_)
+            | Family::Tree(_)
+            | Family::Alternating(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => Ok(Self::new(Family::Binary(base))),
         }
     }
 }

@@ -52,14 +52,20 @@ impl Rule {
             Family::Extended { suffix: Suffix::Investigator, .. }
             | Family::Binary(_)
             | Family::Generations { .. }
-            | Family::Range(_) => state == 1,
+            | Family::Range(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => state == 1,
         }
     }
 
     /// Whether the states above 1 are the stages in which a cell dies, as under Generations.
     pub(crate) fn has_dying_states(&self) -> bool {
         match self.family() {
-            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) => self.states() > 2,
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Range(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => self.states() > 2,
             Family::Extended { .. } | Family::Tree(_) => false,
             Family::Alternating(_) => self.halves()[0].has_dying_states(),
         }
@@ -96,7 +102,9 @@ impl Rule {
         const HISTORY: [u32; 7] = [0x303030, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060];
         let states = self.states() as usize;
         (states > 2).then(|| match self.family() {
-            Family::Binary(_) | Family::Generations { .. } => gradient(RED, YELLOW, states),
+            Family::Binary(_) | Family::Generations { .. } | Family::Margolus(_) | Family::Triangular(_) => {
+                gradient(RED, YELLOW, states)
+            }
             Family::Range(_) => gradient(YELLOW, RED, states),
             Family::Extended { suffix: Suffix::History, .. } => HISTORY.into(),
             Family::Extended { suffix: Suffix::Super, .. } => SUPER.into(),
@@ -134,7 +142,11 @@ impl Rule {
             Family::Extended { suffix: Suffix::History | Suffix::Super, .. } => {
                 SUPER.get(usize::from(state)).map(|&name| name.into())
             }
-            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) => Some(match state {
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Range(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => Some(match state {
                 0 | 1 => SUPER[usize::from(state)].into(),
                 _ => format!("dying, age {}", state - 1),
             }),

@@ -2,6 +2,7 @@
 //! random rules and worlds.
 
 pub(crate) mod icons;
+mod position_models;
 mod rule_models;
 mod sample;
 pub(crate) mod server;
@@ -13,6 +14,7 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+pub(crate) use self::position_models::{any_partitioned_model, any_position_model, any_reversible_model};
 pub(crate) use self::rule_models::{
     RuleModel, any_alternating_model, any_history_model, any_life_model, any_model, any_range_model, any_short_model,
     any_wolfram_model, life_model, range_model,

@@ -13,6 +13,8 @@ pub(super) struct Surroundings<'a> {
     /// Gives the state of the cell at an offset from this one.
     pub(super) at: &'a dyn Fn(Offset) -> u8,
     pub(super) is_odd_cell: bool,
+    /// The cell's position in the coordinates of a `World`, in which (0, 0) is the centre of a grid.
+    pub(super) position: Offset,
     pub(super) is_odd_generation: bool,
 }
 
@@ -35,13 +37,13 @@ impl fmt::Debug for RuleModel {
 }
 
 impl RuleModel {
-    /// Whether the rule is Larger than Life, which is the only family that is written with commas.
+    /// Whether the rule is Larger than Life, whose notation starts with the range.
     pub(crate) fn is_larger_than_life(&self) -> bool {
-        self.text.contains(',')
+        self.text.starts_with('R') && self.text.contains(',')
     }
 }
 
-fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static) -> RuleModel {
+pub(super) fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static) -> RuleModel {
     RuleModel { text, file: String::new(), states, reach: 1, next: Arc::new(next) }
 }
 
@@ -175,7 +177,7 @@ pub(crate) fn any_alternating_model() -> impl Strategy<Value = RuleModel> {
 
 /// A cell's next state under a Generations rule. `lives` says whether the underlying two-state rule would make the cell
 /// live.
-fn aged(cell: u8, lives: bool, states: u16) -> u8 {
+pub(super) fn aged(cell: u8, lives: bool, states: u16) -> u8 {
     match cell {
         0 | 1 if lives => 1,
         0 => 0,

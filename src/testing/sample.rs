@@ -177,10 +177,14 @@ impl Sample {
 
     /// Converts the sample to a [`World`], by writing it as RLE, reading that back, and adding the obstacles.
     pub(crate) fn world(&self) -> World {
+        // The reader lines a Margolus or triangular pattern up with the first step of its rule. So the rows start at even
+        // coordinates, and a Margolus sample is given its generation afterwards.
         let [xs, ys] = self.spans(0);
         let (left, top) = self.centred((xs.start, ys.start));
+        let (xs, ys, left, top) = (xs.start - (left & 1)..xs.end, ys.start - (top & 1)..ys.end, left & !1, top & !1);
+        let later = self.rule.text.starts_with('M').then_some(self.generation);
         let (RuleModel { text, file, .. }, suffix) = (&self.rule, self.shape.suffix());
-        let mut rle = format!("#CXRLE Pos={left},{top} Gen={}\n", self.generation);
+        let mut rle = format!("#CXRLE Pos={left},{top} Gen={}\n", if later.is_some() { 0 } else { self.generation });
         rle += &format!("x = {}, y = {}, rule = {text}{suffix}\n", xs.end - xs.start, ys.end - ys.start);
         for y in ys {
             for x in xs.clone() {
@@ -193,7 +197,12 @@ impl Sample {
             rle += "$\n";
         }
         let loaded = format::read(format!("{rle}!\n{file}").as_bytes(), "sample", &ReadOptions::default()).unwrap();
-        loaded.world.with_obstacles(self.obstacles.iter().map(|&cell| self.centred(cell))).unwrap()
+        let generation = later.map_or(loaded.world.generation().clone(), Into::into);
+        loaded
+            .world
+            .with_generation(generation)
+            .with_obstacles(self.obstacles.iter().map(|&cell| self.centred(cell)))
+            .unwrap()
     }
 
     pub(crate) fn step(&mut self) {
@@ -201,7 +210,8 @@ impl Sample {
         let next = |(x, y): Cell| {
             let seen = |(dx, dy)| self.shape.source((x + dx, y + dy)).and_then(|cell| self.states.get(&cell).copied());
             let (is_odd_cell, is_odd_generation) = ((x + y) % 2 != 0, self.generation % 2 == 1);
-            (self.rule.next)(&Surroundings { at: &|offset| seen(offset).unwrap_or(0), is_odd_cell, is_odd_generation })
+            let (at, position) = (&|offset| seen(offset).unwrap_or(0), self.centred((x, y)));
+            (self.rule.next)(&Surroundings { at, is_odd_cell, position, is_odd_generation })
         };
         let cells = xs.flat_map(|x| ys.clone().map(move |y| (x, y))).filter(|cell| !self.obstacles.contains(cell));
         self.states = cells.map(|cell| (cell, next(cell))).filter(|&(_, state)| state > 0).collect();

@@ -38,7 +38,8 @@ pub(crate) enum Tiling {
 
 impl Tiling {
     pub(crate) fn of(Spec { rule, topology }: Spec) -> Self {
-        let [left, top] = topology.sides().map(|side| side.unwrap_or(0) / 2);
+        // Larger than Life counts its triangles from the grid's corner, and the other rules from the origin.
+        let [left, top] = topology.sides().map(|side| side.filter(|_| !rule.reads_position()).unwrap_or(0) / 2);
         match () {
             () if rule.is_hexagonal() => Self::Hexagons,
             () if rule.is_triangular() => Self::Triangles { origin_points_up: (left + top) % 2 == 1 },

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::projection::{ColumnDetail, Projection};
 use crate::analysis::marks::walls;
 use crate::analysis::runner::Runner;
-use crate::cells::geometry::Point;
+use crate::cells::geometry::{Parity, Point};
 use crate::cells::{Grid, Plane, Rect};
 use crate::edit::{moved, placed};
 use crate::engine::Simulation;
@@ -147,14 +147,15 @@ impl Phase {
         };
         let may_match = self.may_match(&later.census, if is_in_place { Motion::None } else { self.motion() });
         let mut pairs = self.planes().zip(later.planes());
-        pairs.try_fold(may_match && self.keeps_triangles(shift), |all, (ours, theirs)| {
-            Ok(all && is_moved(ours, theirs)?)
-        })
+        pairs.try_fold(may_match && self.keeps_parity(shift), |all, (ours, theirs)| Ok(all && is_moved(ours, theirs)?))
     }
 
-    /// Whether a move keeps each cell of a triangular rule pointing the same way, which is always true under other
-    /// rules. An odd move turns every triangle over, and a move across a seam of odd length turns some.
-    fn keeps_triangles(&self, shift: &Point) -> bool {
+    /// Whether a move keeps a Margolus rule's blocks whole, and each cell of a triangular rule pointing the same way.
+    /// An odd move turns every triangle over, and a move across a seam of odd length turns some.
+    fn keeps_parity(&self, shift: &Point) -> bool {
+        if self.world.rule().has_blocks() {
+            return shift.parity() == Parity::default();
+        }
         let periods = self.world.topology().periods();
         let is_even = |axis: usize| shift.along(axis).bits() == 0 || periods[axis].is_none_or(|side| side % 2 == 0);
         !self.world.rule().is_triangular() || (shift.x.bit(0) == shift.y.bit(0) && is_even(0) && is_even(1))

@@ -123,7 +123,7 @@ pub(in crate::analysis) struct Classifier {
 }
 
 impl Classifier {
-    /// Returns `None` for a rule that has no objects: one with more than two states, triangular cells, or no empty
+    /// Returns `None` for a rule that has no objects: one with more than two states, triangles or blocks, or no empty
     /// space.
     pub(in crate::analysis) fn new(rule: Rule, setup: &Setup) -> Option<Self> {
         let rule = ObjectRule::new(rule, setup)?;

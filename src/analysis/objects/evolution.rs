@@ -96,7 +96,13 @@ impl<'a> Evolution<'a> {
             for (row, cells) in words.chunks_mut(lanes).skip(2).zip(self.cluster.shape.rows()) {
                 row.iter_mut().zip(starts.clone()).for_each(|(word, start)| *word = bits_at(cells, start));
             }
-            sweeper.sweeps(RowLayout::Blocks, false, self.is_odd).step(words, rows, &[], 0, Prefetch::default());
+            sweeper.sweeps(RowLayout::Blocks, false, self.is_odd, Default::default()).step(
+                words,
+                rows,
+                &[],
+                0,
+                Prefetch::default(),
+            );
             for (row, y) in words.chunks(lanes).take(height + 2).zip(top - 1..) {
                 let spans = row.iter().zip(starts.clone());
                 self.spans.extend(spans.map(|(word, start)| Span { x: left + start + 1, y, bits: word << 1 >> 2 }));

@@ -62,11 +62,11 @@ impl Quadtree {
         Ok(Arc::new(clip.builder.finish(root, self.root_square.clone())))
     }
 
-    /// Makes a rectangular ring, one cell thick, just outside `area`. Its root square is `near`, doubled until the ring
-    /// fits. A ring of obstacles makes the unbounded plane act as a bounded grid, because nothing outside it can be
-    /// born.
-    pub(crate) fn ring_around(area: &Rect, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
-        let outer = area.widened(&1.into());
+    /// Makes a rectangular ring just outside `area`. Its root square is `near`, doubled until the ring fits. A ring of
+    /// obstacles that is as thick as a rule reaches makes the unbounded plane act as a bounded grid, because nothing
+    /// outside it can be born.
+    pub(crate) fn ring_around(area: &Rect, thickness: u32, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
+        let outer = area.widened(&thickness.into());
         let root_square = near.grown_over(&outer)?;
         Self::filled(&outer, &root_square, budget)?.difference(&Self::filled(area, &root_square, budget)?, budget)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::cells::geometry::Parity;
 use crate::circuit::simd::MOST_LANES;
 
 /// The size of a subgrid's planes. Rows follow each other with no gap, so the neighbours of a word are at fixed
@@ -49,8 +50,8 @@ pub(crate) struct Subgrid {
     pub(super) planes: Vec<Vec<u64>>,
     /// The cells that stay in state 0.
     pub(super) blocked: Vec<u64>,
-    /// Whether the coordinates of the first cell have an odd sum, which decides the way that triangles point.
-    pub(crate) has_odd_corner: bool,
+    /// The parity of the first cell, which decides the way that triangles point and where a Margolus rule's blocks lie.
+    pub(crate) corner: Parity,
     /// Scratch planes for the facts about each cell that its neighbours need, such as whether it is live.
     pub(super) signals: Vec<Vec<u64>>,
     /// Scratch planes for what each cell learns from its neighbours, such as whether their count gives birth or

@@ -89,7 +89,7 @@ impl RangeKernel {
         cancel: &AtomicBool,
     ) {
         let (shape, reach, sum) = (subgrid.shape, self.rule.reach() as usize, &self.sums[parity]);
-        let Subgrid { signals, answers, scratch: [scratch, _], has_odd_corner, .. } = subgrid;
+        let Subgrid { signals, answers, scratch: [scratch, _], corner, .. } = subgrid;
         let is_used = [0, 1, 2, 3].map(|direction| sum.lines.iter().any(|line| line.direction == direction));
         let lanes = 64 * shape.stride / V::Element::BITS;
         let (mut sums, mut spare) =
@@ -132,7 +132,7 @@ impl RangeKernel {
             }
             let Some(y) = y else { continue };
             // The second pass, for triangles, overwrites only the answers of the cells whose x + y is odd.
-            let cells = if parity == 0 { -1 } else { 0x5555_5555 << ((y + 1 + usize::from(*has_odd_corner)) % 2) };
+            let cells = if parity == 0 { -1 } else { 0x5555_5555 << ((y + 1 + usize::from(corner.has_odd_sum())) % 2) };
             let words = shape.words_of(y..y + 1);
             let (alive, answers) =
                 (bytemuck::cast_slice(&signals[0][words.clone()]), bytemuck::cast_slice_mut(&mut answers[0][words]));

@@ -9,20 +9,20 @@ use super::cells::Subgrid;
 use crate::cells::bits::{add_bits, bits_at};
 use crate::circuit::sweep::{Prefetch, RowBuffer, RowLayout, Sweeper};
 
-/// The number of cells in a lane that are still valid after one generation, which loses the cell at each end.
-const LANE_CELLS: usize = 62;
-const LANE_BITS: u64 = ((1 << LANE_CELLS) - 1) << 1;
-
 /// Steps `rows` by one generation. The rows are cut into overlapping columns, and each column takes one lane of a
 /// sweep.
 pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
-    let Subgrid { shape, planes, blocked, .. } = subgrid;
+    let Subgrid { shape, planes, blocked, corner, .. } = subgrid;
+    // One generation spoils as many cells at each end of a lane as the rule reaches.
+    let reach = sweeper.rule().reach() as usize;
+    let (lane_cells, lane_bits) = (64 - 2 * reach, u64::MAX << (2 * reach) >> reach);
+    let sweeps = sweeper.sweeps(RowLayout::Blocks, true, is_odd, corner.moved_by(0, rows.start as i64 - 1));
     let (lanes, count, length) = (sweeper.lanes(), sweeper.planes(), rows.len().next_multiple_of(2) + 2);
-    let (row_words, columns) = (count * lanes, (64 * shape.words - 2).div_ceil(LANE_CELLS));
+    let (row_words, columns) = (count * lanes, (64 * shape.words - 2 * reach).div_ceil(lane_cells));
     let (mut buffer, mut masks) = (RowBuffer::default(), RowBuffer::default());
     let (all, masks) = (buffer.words(columns.div_ceil(lanes) * length * row_words), masks.words(length * lanes));
     let row = |y: usize| shape.start_of(y)..shape.start_of(y) + shape.words;
-    let in_lanes = |first: usize| (first..columns.min(first + lanes)).map(|column| column * LANE_CELLS).enumerate();
+    let in_lanes = |first: usize| (first..columns.min(first + lanes)).map(|column| column * lane_cells).enumerate();
     dispatch!(sweeper.level(), _simd => {
         for (cells, first) in all.chunks_mut(length * row_words).zip((0..).step_by(lanes)) {
             for (down, y) in (rows.start - 1..).take(length).enumerate() {
@@ -33,14 +33,14 @@ pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>,
                     }
                 }
             }
-            sweeper.sweeps(RowLayout::Blocks, true, is_odd).step(cells, length, masks, 0, Prefetch::default());
+            sweeps.step(cells, length, masks, 0, Prefetch::default());
         }
         planes.iter_mut().for_each(|words| words[shape.words_of(rows.clone())].fill(0));
         for (cells, first) in all.chunks(length * row_words).zip((0..).step_by(lanes)) {
             for (cells, y) in cells.chunks(row_words).zip(rows.clone()) {
                 for (lane, x) in in_lanes(first) {
                     for (plane, words) in planes.iter_mut().enumerate() {
-                        add_bits(&mut words[row(y)], x as i64, cells[plane * lanes + lane] & LANE_BITS);
+                        add_bits(&mut words[row(y)], x as i64, cells[plane * lanes + lane] & lane_bits);
                     }
                 }
             }

@@ -9,6 +9,7 @@ use fearless_simd::Simd;
 use super::life_block;
 use super::row_layout::{BLOCK_SIDE, Block, Prefetch, RowBuffer, RowLayout};
 use super::sweeper::Sweeper;
+use crate::cells::geometry::Parity;
 use crate::circuit::logic::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
 
@@ -20,7 +21,10 @@ pub(crate) struct BlockStep {
     pub(crate) generations: usize,
     /// The parity of the world's generation at the start.
     pub(crate) is_odd: bool,
-    /// The width of the border that may come out wrong. It is a multiple of 8, and at least `generations`.
+    /// The parity of each block's top-left cell. If the rule reads it, every entry of `starts` must be even.
+    pub(crate) corner: Parity,
+    /// The width of the border that may come out wrong. It is a multiple of 8, and at least `generations` times the
+    /// rule's reach.
     pub(crate) margin: usize,
     /// For each lane's block, the first row whose result is wanted, counted from the inner edge of the margin.
     pub(crate) starts: [usize; MOST_LANES],
@@ -42,11 +46,22 @@ pub(crate) struct CellCounts {
 }
 
 impl BlockStep {
-    /// A request for the central 32 by 32 cells of each of `count` blocks.
+    /// A request for the central 32 by 32 cells of each of `count` blocks, whose corners have even coordinates.
     pub(crate) fn of_centres(count: usize, has_obstacles: bool, generations: usize, is_odd: bool) -> Self {
         let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
         let (starts, finds_changes, is_counted) = ([0; MOST_LANES], false, false);
-        Self { count, has_obstacles, generations, is_odd, margin, starts, rows, finds_changes, is_counted }
+        Self {
+            count,
+            has_obstacles,
+            generations,
+            is_odd,
+            corner: Parity::default(),
+            margin,
+            starts,
+            rows,
+            finds_changes,
+            is_counted,
+        }
     }
 }
 
@@ -120,7 +135,7 @@ impl Blocks {
             to_lanes(simd, &blocks[planes * lanes..], starts, loaded, blocked, lanes);
         }
         let (cells, blocked) = (&mut cells[top * planes * lanes..bottom * planes * lanes], &blocked[top * lanes..]);
-        let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd);
+        let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd, step.corner.moved_by(0, top as i64));
         let compared_words = if finds_changes { rows * lanes } else { 0 };
         let (initial, changes) = self.compared.words(2 * compared_words).split_at_mut(compared_words);
         initial.copy_from_slice(&cells[generations * lanes..][..compared_words]);

@@ -1,4 +1,4 @@
-//! Steps rows of cells on the processor, under any rule of range 1 that has logic.
+//! Steps rows of cells on the processor, under any rule that has logic.
 //!
 //! A *sweep* makes one generation. It walks down rows of vectors two at a time, and writes each pair one row higher,
 //! so that it needs no second buffer:

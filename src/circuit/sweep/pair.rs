@@ -1,8 +1,10 @@
 //! The netlist that steps one pair of rows.
 
 use super::row_layout::{RowLayout, WIDE_VECTORS};
+use crate::cells::geometry::Parity;
 use crate::circuit::logic::Bits;
 use crate::circuit::netlist::{Netlist, Operator, Wire};
+use crate::circuit::position_logic::OddCoordinates;
 use crate::circuit::rule_logic::RuleLogic;
 
 /// The position of a vector in memory. Offsets are counted in vectors.
@@ -25,6 +27,8 @@ pub(super) struct SweepShape {
     pub(super) lanes: usize,
     /// Whether there is a mask of *blocked* cells, such as obstacles, which stay in state 0.
     pub(super) is_masked: bool,
+    /// The parity of the first cell of the first row. It is left even unless the rule reads a cell's position.
+    pub(super) corner: Parity,
 }
 
 impl SweepShape {
@@ -50,21 +54,16 @@ impl PairNetlist {
         let planes_at = |row: usize, vector: usize| -> Vec<PairWire<TERNARY>> {
             (0..shape.planes).map(|plane| netlist.input(place(row, plane, vector))).collect()
         };
-        let beside = |row: usize, vector: usize, is_west: bool| {
-            let other = (vector + if is_west { vectors - 1 } else { 1 }) % vectors;
-            let signals = logic.signals(&planes_at(row, other));
-            let goes_round = if is_west { other >= vector } else { other <= vector };
-            signals
-                .into_iter()
-                .map(|signal| if goes_round { shifted(signal, is_west, shape) } else { signal })
-                .collect()
+        let beside = |row: usize, column: isize| {
+            let (laps, other) = (column.div_euclid(vectors as isize), column.rem_euclid(vectors as isize));
+            let signals = logic.signals(&planes_at(row, other as usize));
+            signals.into_iter().map(|signal| shifted(signal, -laps as i8, shape)).collect()
         };
         for vector in 0..vectors {
-            let around = [0, 1, 2, 3].map(|row| {
-                [beside(row, vector, true), logic.signals(&planes_at(row, vector)), beside(row, vector, false)]
-            });
+            let around =
+                [0, 1, 2, 3].map(|row| logic.columns().map(|across| beside(row, vector as isize + across)).collect());
             let mut cells = [1, 2].map(|row| planes_at(row, vector));
-            logic.step_pair(&around, &mut cells);
+            logic.step_pair(&around, odd_coordinates(cells[0][0], vector, shape), &mut cells);
             for (row, planes) in cells.into_iter().enumerate() {
                 let blocked = shape.is_masked.then(|| netlist.input(VectorPlace::Blocked(row * vectors + vector)));
                 for (plane, wire) in planes.into_iter().enumerate() {
@@ -77,16 +76,35 @@ impl PairNetlist {
     }
 }
 
-/// Gives each cell of a vector the value of the previous cell in that vector if `is_up`, and otherwise of the next
-/// cell.
-fn shifted<const TERNARY: bool>(cells: PairWire<TERNARY>, is_up: bool, shape: SweepShape) -> PairWire<TERNARY> {
-    let (bits, sign) = (shape.layout.vectors() as i8, if is_up { 1 } else { -1 });
-    let within_lanes = cells.apply(Operator::Shift(sign * bits), &[cells]);
+/// Returns constants that say which cells have odd coordinates, in one vector of the upper row of a pair. `any` only
+/// supplies the netlist.
+fn odd_coordinates<const TERNARY: bool>(
+    any: PairWire<TERNARY>,
+    vector: usize,
+    shape: SweepShape,
+) -> OddCoordinates<PairWire<TERNARY>> {
+    const EVEN_BITS: u64 = u64::MAX / 3;
+    let first = shape.corner.moved_by(vector as i64, 1);
+    let x = match shape.layout {
+        RowLayout::Blocks | RowLayout::Strip => any.apply(Operator::Constant(EVEN_BITS << u8::from(!first.x)), &[]),
+        RowLayout::WideStrip => any.constant(first.x),
+    };
+    OddCoordinates { x, y: any.constant(first.y) }
+}
+
+/// Gives each cell of a vector the value of the cell that comes `places` before it in that vector, or after it if
+/// `places` is negative. A wide strip's vectors move by one place at most.
+fn shifted<const TERNARY: bool>(cells: PairWire<TERNARY>, places: i8, shape: SweepShape) -> PairWire<TERNARY> {
+    if places == 0 {
+        return cells;
+    }
+    let (bits, is_up) = (shape.layout.vectors() as i8, places > 0);
+    let within_lanes = cells.apply(Operator::Shift(places * bits), &[cells]);
     let next_lanes = cells.apply(Operator::RotateLanes { is_up }, &[cells]);
     match shape.layout {
         RowLayout::Blocks => within_lanes,
-        RowLayout::Strip if TERNARY => cells.apply(Operator::Funnel(sign), &[cells, next_lanes]),
-        RowLayout::Strip => within_lanes.or(cells.apply(Operator::Shift(-63 * sign), &[next_lanes])),
+        RowLayout::Strip if TERNARY => cells.apply(Operator::Funnel(places), &[cells, next_lanes]),
+        RowLayout::Strip => within_lanes.or(cells.apply(Operator::Shift(places - 64 * places.signum()), &[next_lanes])),
         RowLayout::WideStrip => {
             // In this layout, the four bits of each group belong to the four quarters of the row. The group that is
             // carried round from one end of the vector to the other is shifted by one bit less, so that the cell at the

@@ -16,7 +16,7 @@ pub(crate) type Block = [u64; BLOCK_SIDE];
 pub(crate) const WIDE_VECTORS: usize = 4;
 
 /// The arrangement of cells in a sweep's row. In every layout the lowest bit is the leftmost cell, and each generation
-/// makes one more cell at each end of a row invalid.
+/// makes as many more cells at each end of a row invalid as the rule reaches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowLayout {
     /// Each lane is a row of a different block.

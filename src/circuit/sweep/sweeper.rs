@@ -13,6 +13,7 @@ use super::interpreter::Interpreter;
 use super::native::NativeSweep;
 use super::pair::{PairNetlist, SweepShape};
 use super::row_layout::{Prefetch, RowLayout};
+use crate::cells::geometry::Parity;
 use crate::circuit::life_circuit::Life;
 use crate::circuit::rule_logic::{Circuit, RuleLogic};
 use crate::circuit::simd::{Vector, are_same, lanes_of};
@@ -39,8 +40,8 @@ enum SweepKernel {
 #[derive(Default)]
 struct KernelSet {
     logic: OnceLock<RuleLogic>,
-    /// The kernels, indexed by layout and then by whether any cells are blocked.
-    kernels: [[OnceLock<SweepKernel>; 2]; 3],
+    /// The kernels, indexed by layout, by whether any cells are blocked, and by the parity of the first cell.
+    kernels: [[[OnceLock<SweepKernel>; 4]; 2]; 3],
 }
 
 pub(crate) struct Sweeper {
@@ -102,18 +103,26 @@ impl Sweeper {
         self.rule == Rule::default()
     }
 
+    pub(crate) fn rule(&self) -> Rule {
+        self.rule
+    }
+
     /// Whether the sweeper can step rows that are laid out as [`RowLayout::WideStrip`].
     pub(crate) fn has_wide_strips(&self) -> bool {
         self.is_native
     }
 
     /// Returns the kernels that step rows of this layout through consecutive generations. `is_masked` says whether
-    /// there is a mask of cells that must stay dead. `is_odd` is the parity of the world's generation at the start.
+    /// there is a mask of cells that must stay dead. `is_odd` is the parity of the world's generation at the start,
+    /// and `corner` that of the first cell of the first row.
     #[inline(always)]
-    pub(crate) fn sweeps(&self, layout: RowLayout, is_masked: bool, is_odd: bool) -> Sweeps<'_> {
-        let shape = SweepShape { layout, planes: self.planes, lanes: self.lanes, is_masked };
+    pub(crate) fn sweeps(&self, layout: RowLayout, is_masked: bool, is_odd: bool, corner: Parity) -> Sweeps<'_> {
+        // Each generation drops the first row, so the next starts one row further down.
+        let corners = if self.rule.reads_position() { [corner, corner.moved_by(0, 1)] } else { Default::default() };
+        let [shape, next_shape] =
+            corners.map(|corner| SweepShape { layout, planes: self.planes, lanes: self.lanes, is_masked, corner });
         let effort = self.effort.load(Ordering::Relaxed);
-        let kernels = [self.kernel(effort, is_odd, shape), self.kernel(effort, !is_odd, shape)];
+        let kernels = [self.kernel(effort, is_odd, shape), self.kernel(effort, !is_odd, next_shape)];
         Sweeps { kernels, shape, level: self.level }
     }
 
@@ -157,7 +166,8 @@ impl Sweeper {
 
     #[inline(always)]
     fn kernel(&self, effort: usize, is_odd: bool, shape: SweepShape) -> &SweepKernel {
-        self.set(effort, is_odd).kernels[shape.layout as usize][usize::from(shape.is_masked)]
+        let corner = usize::from(shape.corner.x) + 2 * usize::from(shape.corner.y);
+        self.set(effort, is_odd).kernels[shape.layout as usize][usize::from(shape.is_masked)][corner]
             .get_or_init(|| self.make_kernel(self.logic(effort, is_odd), shape))
     }
 

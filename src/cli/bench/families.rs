@@ -31,13 +31,15 @@ const fn slow(sample: FamilySample) -> FamilySample {
 #[cfg(feature = "gpu")]
 pub(super) const LIFE: FamilySample = on_torus("Life", "B3/S23");
 
-pub(super) const SAMPLES: [FamilySample; 14] = [
+pub(super) const SAMPLES: [FamilySample; 16] = [
     on_torus("B/S", "B36/S23"),
     on_torus("isotropic", "B3/S2-i34q"),
     on_torus("hexagonal", "B2/S34H"),
     on_torus("B0", "B013/S2"),
     on_torus("alternating", "B3/S23|B36/S125"),
     on_torus("odd Wolfram", "W105"),
+    on_torus("Margolus", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"),
+    on_torus("triangular", "B456/S34L"),
     on_torus("Generations", "345/2/4"),
     on_torus("History", "LifeHistory"),
     slow(on_torus("Super", "LifeSuper")),

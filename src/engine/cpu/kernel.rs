@@ -44,7 +44,7 @@ impl CpuKernel {
             None => Interior::Subgrids(Box::new(Subgrids::new(stepper(), STAMPED_GENERATIONS, setup.budget))),
         };
         let seams = if let Topology::Glued(glued) = topology {
-            Some(Seams { rim: Rim(glued), stepper: stepper() })
+            Some(Seams { rim: Rim { glued, reach: rule.reach().into() }, stepper: stepper() })
         } else {
             None
         };
@@ -55,7 +55,7 @@ impl CpuKernel {
     /// change, so that settled ones can be skipped.
     pub(super) fn most_generations(&self, is_stamped: bool) -> u32 {
         match &self.interior {
-            Interior::Strips(_) => [HALO as u32, STAMPED_GENERATIONS][usize::from(is_stamped)],
+            Interior::Strips(_) => [HALO as u32, STAMPED_GENERATIONS][usize::from(is_stamped)] / self.reach,
             Interior::Subgrids(subgrids) => subgrids.most_generations[usize::from(is_stamped)],
         }
     }

@@ -43,6 +43,7 @@ use super::run::RunControl;
 use super::sleep::{Awake, SleepSchedule};
 use super::wait::Polled;
 use crate::cells::bitmap::Bitmap;
+use crate::cells::geometry::Parity;
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
@@ -62,6 +63,8 @@ pub(super) struct Cpu {
     active_cells: Spares<Bitmap>,
     grid: Grid,
     boundary: Boundary,
+    /// The parity that the rule sees in the grid's top-left cell.
+    corner: Parity,
     budget: Budget,
     kernel: CpuKernel,
     schedule: SleepSchedule,
@@ -97,6 +100,7 @@ impl Cpu {
             active_cells: Spares::new(None),
             grid,
             boundary: world.topology().boundary(),
+            corner: world.spec().corner_parity(),
             budget,
             kernel: CpuKernel::new(world.spec(), setup),
             schedule: SleepSchedule::new(setup.skips, MOST_AWAKE, world),
@@ -195,6 +199,7 @@ impl Cpu {
             boundary: self.boundary,
             generations: generations as usize,
             is_odd,
+            corner: self.corner,
             output: PassOutput::Cells,
             awake: self.stamps.as_ref().zip(awake),
             cancel,

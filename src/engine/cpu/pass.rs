@@ -6,11 +6,12 @@ use super::area::GridArea;
 use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::bit_range;
+use crate::cells::geometry::Parity;
 use crate::engine::sleep::Awake;
 use crate::world::Boundary;
 
 /// The columns that a strip borrows on each side. Each generation makes one more of them wrong, so a halo of 16
-/// allows a pass of 16 generations.
+/// allows a pass of 16 generations, or of 8 under a triangular rule, which reaches two columns.
 pub(super) const HALO: usize = 16;
 pub(super) const HALO_BYTES: usize = HALO / 8;
 
@@ -38,6 +39,8 @@ pub(super) struct Pass<'a> {
     pub(super) generations: usize,
     /// Whether an alternating rule starts with its odd step.
     pub(super) is_odd: bool,
+    /// The parity that the rule sees in the grid's top-left cell.
+    pub(super) corner: Parity,
     pub(super) output: PassOutput<'a>,
     /// The record of when each block last had a change near it, and how recent that must be for the block to need
     /// stepping. With `None`, every block is stepped.

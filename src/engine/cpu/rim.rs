@@ -61,15 +61,19 @@ impl RimPart {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Rim(pub(super) GluedGrid);
+pub(super) struct Rim {
+    pub(super) glued: GluedGrid,
+    /// The number of columns that the rule reads on each side of a cell. It reads one row above and one below.
+    pub(super) reach: i64,
+}
 
 impl Rim {
     fn sides(self) -> [i64; 2] {
-        [self.0.grid.width, self.0.grid.height].map(i64::from)
+        [self.glued.grid.width, self.glued.grid.height].map(i64::from)
     }
 
     pub(super) fn sections(self) -> usize {
-        self.0.grid.width.max(self.0.grid.height).div_ceil(SEGMENT as u32) as usize
+        self.glued.grid.width.max(self.glued.grid.height).div_ceil(SEGMENT as u32) as usize
     }
 
     pub(super) fn section(self, nth: usize) -> RimPart {
@@ -84,14 +88,14 @@ impl Rim {
         section
     }
 
-    /// Extends a part of the rim with all of the rim that can affect it within `generations`.
-    pub(super) fn with_surroundings(self, mut part: RimPart, generations: i64) -> RimPart {
-        for _ in 0..generations {
+    /// Extends a part of the rim with all of the rim that can affect it from `distance` cells away.
+    pub(super) fn with_surroundings(self, mut part: RimPart, distance: i64) -> RimPart {
+        for _ in 0..distance {
             let before = part.clone();
             for (edge, cells) in &before.0 {
                 let cells = (cells.start - 1).max(0)..self.sides()[edge.axis()].min(cells.end + 1);
                 part.add(*edge, cells.clone());
-                let band = self.band(*edge, cells, 2 * generations);
+                let band = self.band(*edge, cells, 2 * distance);
                 for touched in self.edges_touched_by(&band) {
                     self.add_glued(&mut part, touched, band.along(touched.axis()));
                 }
@@ -112,12 +116,14 @@ impl Rim {
         part.0.iter().map(|(edge, cells)| self.band(*edge, cells.clone(), thickness)).collect()
     }
 
-    /// Calls `visit` for each *ghost* cell of a band, which is a position next to it but beyond the grid. The arguments
-    /// are the ghost's position, then the edge and the position of the real cell that the ghost copies.
+    /// Calls `visit` for each *ghost* cell of a band, which is a position within its reach but beyond the grid. The
+    /// arguments are the ghost's position, then the edge and the position of the real cell that the ghost copies.
     pub(super) fn for_each_ghost(self, band: &GridArea, mut visit: impl FnMut([i64; 2], Edge, [i64; 2])) {
         for edge in self.edges_touched_by(band) {
-            for ghost in band.along(edge.axis()).map(|place| self.beyond(edge, place)) {
-                visit(ghost, self.partner(edge), self.0.source(ghost));
+            for depth in 1..=[1, self.reach][edge.axis()] {
+                for ghost in band.along(edge.axis()).map(|place| self.beyond(edge, place, depth)) {
+                    visit(ghost, self.partner(edge), self.glued.source(ghost));
+                }
             }
         }
         for corner in self.corners_beside(band) {
@@ -144,37 +150,38 @@ impl Rim {
         Edge::ALL.into_iter().filter(move |&edge| touches[edge as usize])
     }
 
-    /// For each corner of the grid that `band` includes, yields the position just outside the grid, diagonally beyond
+    /// For each corner of the grid that `band` includes, yields the positions within reach that lie diagonally beyond
     /// that corner.
     fn corners_beside(self, band: &GridArea) -> impl Iterator<Item = [i64; 2]> + use<> {
-        let ([width, height], around) = (self.sides(), band.widened(1));
-        let corners = [[-1, -1], [width, -1], [-1, height], [width, height]];
-        corners.into_iter().filter(move |[x, y]| around.columns.contains(x) && around.rows.contains(y))
+        let ([width, height], around) = (self.sides(), band.widened(self.reach));
+        let columns = (-self.reach..0).chain(width..width + self.reach);
+        let corners = columns.flat_map(move |x| [[x, -1], [x, height]]);
+        corners.filter(move |[x, y]| around.columns.contains(x) && around.rows.contains(y))
     }
 
     /// Returns the real cell that a position diagonally beyond a corner copies, and an edge on which that cell lies.
     fn corner_source(self, corner: [i64; 2]) -> (Edge, [i64; 2]) {
-        let cell @ [x, y] = self.0.source(corner);
-        let holder = [y == 0, y == self.sides()[1] - 1, x == 0].iter().position(|&holds| holds);
+        let cell @ [x, y] = self.glued.source(corner);
+        let holder = [y == 0, y == self.sides()[1] - 1, x < self.reach].iter().position(|&holds| holds);
         (holder.map_or(Edge::Right, |nth| Edge::ALL[nth]), cell)
     }
 
-    /// Returns the position just outside the grid at `place` along an edge.
-    fn beyond(self, edge: Edge, place: i64) -> [i64; 2] {
+    /// Returns the position `depth` cells outside the grid, at `place` along an edge.
+    fn beyond(self, edge: Edge, place: i64, depth: i64) -> [i64; 2] {
         let [width, height] = self.sides();
-        [[place, -1], [place, height], [-1, place], [width, place]][edge as usize]
+        [[place, -depth], [place, height - 1 + depth], [-depth, place], [width - 1 + depth, place]][edge as usize]
     }
 
     /// Returns the edge that `edge` is glued to: an adjacent one on a sphere, and otherwise the opposite one.
     fn partner(self, edge: Edge) -> Edge {
-        Edge::ALL[edge as usize ^ if self.0.gluing == Gluing::Sphere { 2 } else { 1 }]
+        Edge::ALL[edge as usize ^ if self.glued.gluing == Gluing::Sphere { 2 } else { 1 }]
     }
 
     /// Adds to `part` the cells that are glued to a range along `edge`. A shifted gluing may wrap them round the end of
     /// the other edge, so the range is halved until each half maps to consecutive cells.
     fn add_glued(self, part: &mut RimPart, edge: Edge, cells: Range<i64>) {
         let partner = self.partner(edge);
-        let glued = |place: i64| self.0.source(self.beyond(edge, place))[partner.axis()];
+        let glued = |place: i64| self.glued.source(self.beyond(edge, place, 1))[partner.axis()];
         let (first, last, steps) = (glued(cells.start), glued(cells.end - 1), cells.end - 1 - cells.start);
         let direction = if steps == 0 { 1 } else { glued(cells.start + 1) - first };
         if direction.abs() == 1 && last - first == direction * steps {

@@ -42,10 +42,9 @@ struct SteppedSection {
 impl Seams {
     /// Overwrites the cells near the edges of `targets`, which the pass has filled as if the grid were bounded.
     pub(super) fn mend(&self, pass: &Pass, targets: &mut [Bitmap]) {
-        let generations = pass.generations as i64;
         let sections = (0..self.rim.sections()).map(|nth| self.rim.section(nth));
         let mut awake = sections
-            .map(|section| (self.rim.with_surroundings(section.clone(), generations), section))
+            .map(|section| (self.rim.with_surroundings(section.clone(), self.distance(pass)), section))
             .filter(|(stepped, _)| self.is_awake(pass, stepped));
         while !pass.cancel.load(Ordering::Relaxed) {
             let batch: Vec<_> = awake.by_ref().take(BATCH).collect();
@@ -58,18 +57,23 @@ impl Seams {
         }
     }
 
+    /// Returns the furthest that a change can travel in a pass.
+    fn distance(&self, pass: &Pass) -> i64 {
+        pass.generations as i64 * self.rim.reach
+    }
+
     /// Returns whether a part of the grid's edges must be stepped again with its gluing. It must unless the pass has
     /// skipped every block along it, because its cells may change, or may have been stepped wrongly as the edge of a
     /// bounded grid.
     fn is_awake(&self, pass: &Pass, part: &RimPart) -> bool {
         pass.awake.is_none_or(|(stamps, awake)| {
-            self.rim.bands(part, 2 * pass.generations as i64).iter().any(|band| stamps.may_be_stepped(band, awake))
+            self.rim.bands(part, 2 * self.distance(pass)).iter().any(|band| stamps.may_be_stepped(band, awake))
         })
     }
 
     fn step(&self, pass: &Pass, part: &RimPart) -> Vec<(Subgrid, GridArea)> {
-        let areas = self.rim.bands(part, 2 * pass.generations as i64);
-        let mut bands: Vec<_> = areas.iter().map(|area| (Subgrid::default(), area.widened(1))).collect();
+        let areas = self.rim.bands(part, 2 * self.distance(pass));
+        let mut bands: Vec<_> = areas.iter().map(|area| (Subgrid::default(), area.widened(self.rim.reach))).collect();
         bands.iter_mut().for_each(|(subgrid, loaded)| loaded.load(pass, &self.stepper, subgrid));
         let bit_of = |band: usize, [x, y]: [i64; 2]| -> BandBit {
             let (subgrid, loaded) = &bands[band];
@@ -99,7 +103,7 @@ impl Seams {
 
     fn store(&self, pass: &Pass, finished: &SteppedSection, targets: &mut [Bitmap]) {
         let SteppedSection { section, stepped, bands } = finished;
-        for (band, holder) in self.rim.bands(section, pass.generations as i64).iter().zip(stepped.holders_of(section)) {
+        for (band, holder) in self.rim.bands(section, self.distance(pass)).iter().zip(stepped.holders_of(section)) {
             let (subgrid, loaded) = &bands[holder];
             for (plane, target) in targets.iter_mut().enumerate() {
                 band.store(subgrid, loaded, plane, target.rows_mut(), 0, pass.source.stride());

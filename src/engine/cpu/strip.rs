@@ -89,7 +89,8 @@ impl StripStepper<'_> {
         read(&columns, pass.obstacles, pass, first_row, blocked, plane_words, true);
 
         let layout = if VECTORS == 1 { RowLayout::Strip } else { RowLayout::WideStrip };
-        let sweeps = self.sweeper.sweeps(layout, is_masked, pass.is_odd);
+        let sweeps =
+            self.sweeper.sweeps(layout, is_masked, pass.is_odd, pass.corner.moved_by(columns.left(), first_row));
         let ahead = if VECTORS == 1 { [Prefetch::default(); HALO] } else { self.prefetches(stretch, next) };
         for (done, &ahead) in ahead[..generations].iter().enumerate() {
             if VECTORS == 1 {

@@ -16,7 +16,7 @@ impl GridArea {
     /// grid are marked as blocked.
     pub(super) fn load(&self, pass: &Pass, stepper: &SubgridStepper, subgrid: &mut Subgrid) {
         stepper.reshape(subgrid, self.width().div_ceil(64), self.rows.clone().count());
-        subgrid.has_odd_corner = (self.columns.start + self.rows.start) % 2 != 0;
+        subgrid.corner = pass.corner.moved_by(self.columns.start, self.rows.start);
         let (stride, grid) = (subgrid.stride(), pass.source.grid());
         for (plane, source) in pass.sources.iter().enumerate() {
             self.read(source, pass.boundary, subgrid.plane_mut(plane), stride);

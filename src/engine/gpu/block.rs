@@ -84,7 +84,7 @@ pub(super) struct BlockKernel {
 impl BlockKernel {
     /// Returns `None` if the rule has no logic circuit, as with a long range or a large table.
     pub(super) fn of(world: Spec, grid: Grid) -> Option<Self> {
-        BlockLogic::of(world.rule).map(|logic| Self { world, grid, logic })
+        BlockLogic::of(world.rule, world.corner_parity()).map(|logic| Self { world, grid, logic })
     }
 
     /// Returns the bytes that a block's first and last row take in workgroup memory.
@@ -131,13 +131,15 @@ impl BlockKernel {
         let is_aligned = wraps && last_column.is_multiple_of(4) && last_column >= variant.depth();
         let is_short = !wraps && self.grid.height < rows * invocations;
         let word_past_edge = if wraps || has_obstacles { 0 } else { self.grid.width % 4 };
+        let reach = self.world.rule.reach();
         let turns = (WORKGROUP_BYTES / (invocations * self.edge_bytes(texels))).min(2);
         let constants = format!(
             "// {variant}: up to {} generations a pass.\n\
              const ROWS = {rows};\nconst TEXELS = {texels};\nconst INVOCATIONS = {invocations};\nconst TURNS = {turns};\n\
              const WRAPS = {wraps};\nconst IS_ALIGNED = {is_aligned};\nconst OBSTACLES = {has_obstacles};\n\
-             const IS_SHORT = {is_short};\nconst WORD_PAST_EDGE = {word_past_edge};\nconst ALTERNATES = {};\n",
-            variant.depth(),
+             const IS_SHORT = {is_short};\nconst WORD_PAST_EDGE = {word_past_edge};\nconst ALTERNATES = {};\n\
+             const REACH = {reach};\n",
+            variant.depth() / reach,
             self.world.rule.alternates()
         );
         let size = BlockSize { rows: rows as usize, texels: texels as usize };

@@ -55,7 +55,7 @@ pub(super) fn generation_source(spec: Spec, has_obstacles: bool, is_odd: bool, s
         Some(tree) => tree_source(&tree, spec),
         None => format!(
             "fn next_cells(around: array<Cells, 9>, place: vec3<u32>) -> Cells {{\n{}}}\n",
-            next_cells_body(spec.rule, is_odd)
+            next_cells_body(spec.rule, is_odd, spec.corner_parity())
         ),
     };
     [

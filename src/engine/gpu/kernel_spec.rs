@@ -8,6 +8,7 @@ use super::range_count::RangeSources;
 use super::seams::{self, SeamEdges};
 use super::variant::KernelVariant;
 use crate::cells::Grid;
+use crate::engine::plan::gpu_writes_active_cells;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::gpu::pipelines::ComputeShader;
@@ -54,6 +55,11 @@ impl KernelSpec {
     /// Whether the rule has only the general kernel, on which no [`KernelVariant`] has any effect.
     pub(crate) fn is_general(&self) -> bool {
         self.block.is_none()
+    }
+
+    /// Returns the most generations that a variant of the block kernel can make in one pass.
+    pub(super) fn depth_of(&self, variant: KernelVariant) -> u32 {
+        if self.is_general() { variant.depth() } else { variant.depth() / self.world.rule.reach() }
     }
 
     pub(super) fn seams(&self) -> SeamEdges {
@@ -113,10 +119,10 @@ impl KernelSpec {
         step_source(self.world, self.obstacles, is_odd, &answers, written).into()
     }
 
-    /// Returns the shader that writes the active cells. The block kernel also steps the cells to find them, whereas the
-    /// general kernel's shader only compares two generations.
+    /// Returns the shader that writes the active cells. It also steps the cells to find them if it
+    /// [can](gpu_writes_active_cells), and otherwise only compares two generations.
     pub(super) fn active_cells_shader(&self, variant: KernelVariant) -> ComputeShader {
-        match &self.block {
+        match self.block.as_ref().filter(|_| gpu_writes_active_cells(self.world.rule)) {
             Some(block) => block.shader(variant, self.obstacles, BlockOutput::ActiveCells),
             None => difference_source(self.world.rule.planes()).into(),
         }

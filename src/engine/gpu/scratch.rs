@@ -1,6 +1,6 @@
-//! Finds the active cells, which are those that will differ a few generations on, for rules that use the general
-//! kernel. That kernel makes one generation at a time, so a scratch copy of the world is stepped ahead, and then
-//! compared with the present.
+//! Finds the active cells, which are those that will differ a few generations on, for rules whose kernel cannot make
+//! that many generations in one pass. A scratch copy of the world is stepped ahead, and then compared with
+//! the present.
 
 use std::sync::Arc;
 

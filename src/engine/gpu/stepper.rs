@@ -15,6 +15,7 @@ use super::variant::KernelVariant;
 use crate::engine::active_cells::LOOK_AHEAD;
 use crate::engine::options::{Purpose, Setup};
 use crate::engine::ping_pong::{PingPong, Spares};
+use crate::engine::plan::gpu_writes_active_cells;
 use crate::engine::run::{Effort, RunControl};
 use crate::engine::sleep::SleepSchedule;
 use crate::engine::wait::{Blocker, Polled, ready};
@@ -51,7 +52,7 @@ pub(super) struct Stepper {
     tuner: Tuner,
     fixed_kernel: Option<KernelVariant>,
     in_progress: Option<GpuPass>,
-    /// The scratch copy with which the general kernel finds active cells. It is made when first needed.
+    /// The scratch copy with which active cells are found if no kernel writes them. It is made when first needed.
     scratch: Option<ScratchRun>,
     /// The fraction of the tiles that were at or near a change, in the last finished pass that looked for changes.
     disturbed: f64,
@@ -201,11 +202,10 @@ impl Stepper {
                 self.drop_pass();
             }
             ready!(self.poll_room()?);
-            let is_general = self.passes.spec.is_general();
-            let finished = if is_general {
-                ready!(self.step_scratch(&kernel, is_odd)?)
-            } else {
+            let finished = if gpu_writes_active_cells(self.passes.spec.world.rule) {
                 self.write_active_cells(kernel, is_odd)?
+            } else {
+                ready!(self.step_scratch(&kernel, is_odd)?)
             };
             if let Some(plane) = finished.map(Arc::new) {
                 self.active_cells.put(plane.clone(), Some(self.schedule.now()));
@@ -226,8 +226,8 @@ impl Stepper {
         Ok(None)
     }
 
-    /// Makes one submission toward finding the active cells with the general kernel, which steps a scratch copy of the
-    /// world and compares it with the present. Returns their plane once the last submission has been made.
+    /// Makes one submission toward finding the active cells by stepping a scratch copy of the world, and comparing it
+    /// with the present. Returns their plane once the last submission has been made.
     fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Polled<Option<DevicePlane>>> {
         let Some(kernel) = self.best_kernel()? else { return Ok(Polled::Pending(Blocker::Compiler)) };
         let present = self.planes.sources();
@@ -259,7 +259,7 @@ impl Stepper {
             match finished.measured_time {
                 _ if !batch.advances => {}
                 _ if batch.is_listed => self.record_disturbed(finished.disturbed, batch.ends_pass),
-                Some(time) if batch.generations == batch.variant.depth() => {
+                Some(time) if batch.generations == self.passes.spec.depth_of(batch.variant) => {
                     self.tuner.record(batch.variant, generations, time, &self.planes.live().device.outcomes)
                 }
                 _ => {}
@@ -335,10 +335,10 @@ impl Stepper {
     fn next_pass(&mut self, most: u32, is_odd: bool) -> Result<Option<GpuPass>> {
         let Some((kernel, is_stamped)) = self.next_kernel(most)? else { return Ok(None) };
         let middle = self.middle.clone().filter(|_| is_stamped && most >= KernelSpec::GENERAL_DEPTH);
-        let generations = match kernel.variant.depth() {
+        let generations = match self.passes.spec.depth_of(kernel.variant) {
             _ if middle.is_some() => KernelSpec::GENERAL_DEPTH,
             _ if self.passes.spec.is_general() => 1,
-            depth if is_stamped && most > depth => SKIPPING_DEPTH,
+            depth if is_stamped && most > depth => SKIPPING_DEPTH.min(depth),
             depth => depth.min(most),
         };
         // The planes were all allocated at the start. A new one is needed only if the spares have been freed or

@@ -34,7 +34,7 @@ impl KernelVariant {
         Self { rows, texels, invocations, ternary: false }
     }
 
-    /// Returns the most generations that this variant can make in one pass.
+    /// Returns the most generations that this variant can make in one pass, under a rule that reaches one column.
     pub(crate) fn depth(self) -> u32 {
         Self::TEXEL_DEPTH * self.texels
     }

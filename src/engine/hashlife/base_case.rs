@@ -47,9 +47,12 @@ impl BaseCase {
     pub(super) fn new(rule: Rule, level: Level) -> Self {
         match rule.family() {
             Family::Tree(definition) => Self::Lookups(definition.tree()),
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Alternating(_) => {
-                Self::Sweeps(Sweeper::of(rule, level).expect("these families are logic"))
-            }
+            Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Extended { .. }
+            | Family::Alternating(_)
+            | Family::Margolus(_)
+            | Family::Triangular(_) => Self::Sweeps(Sweeper::of(rule, level).expect("these families are logic")),
             Family::Range(_) => unreachable!("a long range is never planned for hashlife"),
         }
     }
@@ -60,7 +63,7 @@ impl BaseCase {
             Self::Sweeps(_) if rule.capabilities().has_small_hashlife_leaves => SMALL_LEVEL,
             Self::Sweeps(_) => LEAF_LEVEL,
         };
-        LeafFormat::new(level, rule.planes(), has_obstacles)
+        LeafFormat::new(level, rule.planes(), rule.reach(), has_obstacles)
     }
 
     /// Steps each quad (square of 2 by 2 leaves) of a batch, and writes its central leaf to `centres`. If
@@ -128,7 +131,8 @@ fn sweep_small(sweeper: &Sweeper, blocks: &mut Blocks, batch: QuadBatch, centres
     const MARGIN: usize = SMALL_SIDE / 2;
     let LeafFormat { state_planes, has_obstacles, .. } = format;
     let (words, across, top) = (format.key_words(), 4 * sweeper.lanes(), MARGIN - generations);
-    let (sweeps, rows) = (sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd), SMALL_SIDE + 2 * generations);
+    let (sweeps, rows) =
+        (sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd, Default::default()), SMALL_SIDE + 2 * generations);
     let (cells, blocked) = blocks.rows(sweeper, 2 * SMALL_SIDE);
     for (quads, centres) in quads.chunks(across).zip(centres.chunks_mut(across * words)) {
         for plane in 0..format.planes() {

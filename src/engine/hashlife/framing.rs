@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use crate::cells::geometry::{Point, power_of_two};
+use crate::cells::geometry::{Parity, Point, power_of_two};
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, RootSquare, check_level};
 use crate::cells::{Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::Topology;
+use crate::world::{Spec, Topology};
 
 /// Leaps of up to 2 to this power are allowed however narrow the world is. A narrower world is repeated many times
 /// over, in a root that is large enough for such a leap.
@@ -33,10 +33,11 @@ pub(super) fn is_framed(topology: Topology) -> bool {
 /// after the leap.
 pub(super) fn framed(
     trees: Planes<Arc<Quadtree>>,
-    topology: Topology,
+    spec: Spec,
     exponent: u32,
     budget: Budget,
 ) -> Result<Planes<Arc<Quadtree>>> {
+    let (Spec { rule, topology }, exponent) = (spec, exponent + spec.rule.reach().next_power_of_two().ilog2());
     let margin = power_of_two(exponent);
     let cells =
         Rect::around(trees.states().map(|tree| tree.bounds())).unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
@@ -48,9 +49,10 @@ pub(super) fn framed(
         let length = area.last().along(axis) - &start + 1;
         area = area.with_span(axis, start, length);
     }
-    let level = RootSquare::around(&area).level.max(exponent.max(LEAST_EXPONENT) + 1);
+    let start = if rule.reads_position() { with_even_corner(&area) } else { area.clone() };
+    let level = RootSquare::around(&start).level.max(exponent.max(LEAST_EXPONENT) + 1);
     check_level(level + 1)?;
-    let outer = RootSquare { origin: area.first().diagonal(&-power_of_two(level - 1)), level: level + 1 };
+    let outer = RootSquare { origin: start.first().diagonal(&-power_of_two(level - 1)), level: level + 1 };
     let wanted = area.widened(&margin);
     // Find the rectangle that is repeated, or walled in. Along a finite axis it is the whole world. Along an infinite
     // one it is all of `wanted`, so that the obstacles are kept as far out as they can affect the cells.
@@ -60,20 +62,29 @@ pub(super) fn framed(
         _ => trees.try_map(|tree| tree.repeated(&period, &wanted, budget))?,
     };
     if let Topology::Strip(_) = topology {
-        trees.obstacles = Quadtree::ring_around(&period, &outer, budget)?.union(&trees.obstacles, budget)?;
+        trees.obstacles =
+            Quadtree::ring_around(&period, rule.reach(), &outer, budget)?.union(&trees.obstacles, budget)?;
     }
     trees.try_map(|tree| tree.aligned_to(&outer, budget))
 }
 
-/// Adds the ring of obstacles around a bounded grid. The trees of any other topology are returned unchanged.
-pub(super) fn with_edges(
-    mut trees: Planes<Arc<Quadtree>>,
-    topology: Topology,
-    budget: Budget,
-) -> Result<Planes<Arc<Quadtree>>> {
-    let Topology::Bounded(grid) = topology else { return Ok(trees) };
-    trees.obstacles =
-        Quadtree::ring_around(&grid.rect(), trees.live.root_square(), budget)?.union(&trees.obstacles, budget)?;
-    let root_square = trees.obstacles.root_square().clone();
+/// Widens an area to the left and upward, so that its top-left cell has even coordinates.
+fn with_even_corner(area: &Rect) -> Rect {
+    Rect::spanning(area.first().rounded_down_to(Parity::default()), &area.last())
+}
+
+/// Prepares a world's trees for the store. A bounded grid gets a ring of obstacles around it. If the rule reads a cell's
+/// position, the root is made to start at even coordinates.
+pub(super) fn for_store(mut trees: Planes<Arc<Quadtree>>, spec: Spec, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
+    let mut root_square = trees.live.root_square().clone();
+    if let Topology::Bounded(grid) = spec.topology {
+        let ring = Quadtree::ring_around(&grid.rect(), spec.rule.reach(), &root_square, budget)?;
+        trees.obstacles = ring.union(&trees.obstacles, budget)?;
+        root_square = trees.obstacles.root_square().clone();
+    }
+    if spec.rule.reads_position() && root_square.origin.parity() != Parity::default() {
+        root_square = RootSquare::around(&with_even_corner(&root_square.rect()));
+        check_level(root_square.level)?;
+    }
     trees.try_map(|tree| tree.aligned_to(&root_square, budget))
 }

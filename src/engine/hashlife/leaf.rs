@@ -18,17 +18,27 @@ pub(super) struct LeafFormat {
     pub(super) has_obstacles: bool,
     /// Whether each future comes with the cells that change on the way, as `history.rs` explains.
     pub(super) has_changes: bool,
+    /// The base-2 logarithm of the rule's reach. Each step up halves the generations for which a square decides its
+    /// centre.
+    pub(super) reach_level: u32,
     words: usize,
 }
 
 impl LeafFormat {
-    pub(super) fn new(level: u32, state_planes: usize, has_obstacles: bool) -> Self {
+    pub(super) fn new(level: u32, state_planes: usize, reach: u32, has_obstacles: bool) -> Self {
         let bits = match level {
             BYTE_LEVEL => 8 * (1 + usize::from(has_obstacles)),
             _ => state_planes + usize::from(has_obstacles),
         };
         let words = ((bits << (2 * level)) / 64).next_multiple_of(2);
-        Self { level, state_planes, has_obstacles, has_changes: false, words }
+        Self {
+            level,
+            state_planes,
+            has_obstacles,
+            has_changes: false,
+            reach_level: reach.next_power_of_two().ilog2(),
+            words,
+        }
     }
 
     pub(super) fn with_changes(self, has_changes: bool) -> Self {
@@ -48,9 +58,10 @@ impl LeafFormat {
         self.state_planes + usize::from(self.has_obstacles)
     }
 
-    /// Returns the most generations that a quad of four leaves can be stepped, which is half of a leaf's width.
+    /// Returns the most generations that a quad of four leaves can be stepped, which is the time that a change takes
+    /// to cross half of a leaf.
     pub(super) fn base_generations(self) -> u32 {
-        1 << (self.level - 1)
+        1 << (self.level - 1 - self.reach_level)
     }
 }
 

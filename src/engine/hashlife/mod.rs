@@ -14,7 +14,10 @@
 //! needs only two states: see `history.rs`.
 //!
 //! A square decides its centre only because nothing outruns one cell a generation, so Hashlife cannot run long ranges.
-//! It knows only the infinite plane, and `framing.rs` builds other topologies on that.
+//! A triangular rule reaches two columns, and each of its squares leaps half as far. Under that and Margolus rules every
+//! square starts at even coordinates, so that equal squares have equal futures.
+//!
+//! Hashlife knows only the infinite plane, and `framing.rs` builds other topologies on that.
 //!
 //! The threads share one store, with no global lock. A thread *claims* a node by atomically marking its future as in
 //! progress, and hands half of a claimed batch to any thread that is idle. Growing a table or collecting garbage stops
@@ -78,7 +81,7 @@ pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> R
     let rule = if has_changes { rule.without_suffix() } else { rule };
     let base_case = BaseCase::new(rule, setup.simd);
     let format = base_case.leaf_format(rule, has_obstacles).with_changes(has_changes);
-    let mut engine = Hashlife::new(topology, base_case, format, &trees.obstacles, setup);
+    let mut engine = Hashlife::new(spec, base_case, format, &trees.obstacles, setup);
     engine.load(trees)?;
     Ok(Box::new(engine))
 }
@@ -86,7 +89,7 @@ pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> R
 struct Hashlife {
     store: Store,
     root: Root,
-    topology: Topology,
+    spec: Spec,
     /// For a torus, a tube or a strip, the world with the copies or walls that `framing.rs` has put around it, and the
     /// base-2 logarithm of the leap that they suffice for. It is kept so that an interrupted leap can resume.
     framed: Option<(Root, u32)>,
@@ -111,16 +114,10 @@ struct Hashlife {
 }
 
 impl Hashlife {
-    fn new(
-        topology: Topology,
-        base_case: BaseCase,
-        format: LeafFormat,
-        obstacles: &Arc<Quadtree>,
-        setup: &Setup,
-    ) -> Self {
-        let longest_leap = longest_exponent(topology).map(|exponent| 1 << exponent);
+    fn new(spec: Spec, base_case: BaseCase, format: LeafFormat, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
+        let longest_leap = longest_exponent(spec.topology).map(|exponent| 1 << exponent);
         let mut engine = Self {
-            topology,
+            spec,
             framed: None,
             cycle_finder: CycleFinder::new(longest_leap.is_some(), longest_leap.unwrap_or_default()),
             store: Store::new(format, setup.budget),
@@ -147,7 +144,7 @@ impl Hashlife {
     /// come first, while a growing pattern is still small.
     fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
-        let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
+        let fitting = longest_exponent(self.spec.topology).unwrap_or(u32::MAX);
         let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX)).min(fitting);
         let remainder = run.remaining().iter_u32_digits().next().unwrap_or(0) % self.store.format.base_generations();
         if remainder > 0 && remainder.next_power_of_two().ilog2() <= allowed {
@@ -169,7 +166,7 @@ impl Hashlife {
             Some((outer, made_for)) if made_for == exponent => outer,
             _ => {
                 let trees = Planes::from_states(self.states()?, self.obstacles.clone());
-                let trees = framed(trees, self.topology, exponent, self.budget)?;
+                let trees = framed(trees, self.spec, exponent, self.budget)?;
                 match self.store.toggled(Id::EMPTY, &trees) {
                     Ok(id) => Root::of_cells(id, trees.live.root_square().clone()),
                     Err(Full) => return Ok(Err(Interruption::Full)),
@@ -245,7 +242,7 @@ impl FiniteEngine for Hashlife {
         const LEAPS_TO_DOUBLE: u32 = 4;
         loop {
             let (leap, generations, exponent) = self.next_leap(run);
-            let outcome = match is_framed(self.topology) {
+            let outcome = match is_framed(self.spec.topology) {
                 true => self.leap_framed(leap, exponent, run)?,
                 false => self.leap(leap, exponent, run),
             };

@@ -25,7 +25,7 @@ impl Root {
     /// Shrinks or grows the root to suit a leap of 2^`exponent` generations. The result is the smallest root whose
     /// cells all lie in its central half, and whose empty margin is too wide for anything to cross in that leap.
     pub(super) fn fitted(mut self, exponent: u32, store: &mut Store) -> Result<Self, Full> {
-        let least_level = LEAST_LEVEL.max(exponent + 2);
+        let least_level = LEAST_LEVEL.max(exponent + 2 + store.format.reach_level);
         while self.root_square.level > least_level && self.ids.iter().all(|&id| has_empty_margin(store, id)) {
             for id in &mut self.ids {
                 *id = store.join(quad_at(&sixteenths_of(store, *id), 1, 1))?;

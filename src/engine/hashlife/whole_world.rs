@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::framing::{is_framed, with_edges};
+use super::framing::{for_store, is_framed};
 use super::root::Root;
 use super::table::Full;
 use super::{Hashlife, history};
@@ -18,7 +18,7 @@ impl Hashlife {
     pub(super) fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
         let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
         let tree = self.store.export([*id], root_square, |[id]| self.store.plane_of(id, plane), budget)?;
-        let extent = self.topology.extent().filter(|_| is_framed(self.topology));
+        let extent = self.spec.topology.extent().filter(|_| is_framed(self.spec.topology));
         extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
     }
 
@@ -33,7 +33,7 @@ impl Hashlife {
     /// Returns the planes that each square of a [`Root`] must hold for the world `trees`. Returns `None` if the store
     /// runs a History rule as two states and a cell is in state 6, which that method cannot represent.
     pub(super) fn root_contents(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
-        let trees = with_edges(trees, self.topology, self.budget)?;
+        let trees = for_store(trees, self.spec, self.budget)?;
         match self.store.format.has_changes {
             true => history::root_contents(trees, self.budget),
             false => Ok(Some(vec![trees])),

@@ -13,6 +13,7 @@ mod history_rule;
 #[cfg(feature = "gpu")]
 mod loss;
 mod periodic;
+mod positions;
 mod ranges;
 mod skipping;
 mod sparse;

@@ -2,6 +2,7 @@
 //! large rule tables.
 
 use super::tile::{Disturbance, Neighbourhood, TileShape, TileStore};
+use crate::cells::geometry::Parity;
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::memory::CacheLine;
 
@@ -21,6 +22,8 @@ pub(super) struct TileBatch<'a, 'b> {
     pub(super) tiles: &'a mut [AwakeTile<'b>],
     pub(super) generations: u32,
     pub(super) is_odd: bool,
+    /// The parity of the top-left cell of every tile, and of its block.
+    pub(super) corner: Parity,
     pub(super) is_counted: bool,
     /// The current cells of every tile. Like `around` and `obstacles`, it covers the whole matrix and not only this
     /// batch.
@@ -31,14 +34,13 @@ pub(super) struct TileBatch<'a, 'b> {
 
 impl TileBatch<'_, '_> {
     /// Steps the batch by copying each tile, with its halo, into a [`Subgrid`]. Narrow tiles stand side by side in one
-    /// subgrid, to fill its vectors. `has_odd_corner` says whether x + y is odd at a tile's corner, which decides the
-    /// way that triangular cells point.
-    pub(super) fn step_subgrids(mut self, stepper: &SubgridStepper, shape: TileShape, has_odd_corner: bool) {
+    /// subgrid, to fill its vectors.
+    pub(super) fn step_subgrids(mut self, stepper: &SubgridStepper, shape: TileShape) {
         let mut difference = vec![0; shape.length()];
         stepper.with_subgrid(|subgrid| {
             for group in std::mem::take(&mut self.tiles).chunks_mut((stepper.lanes() / shape.words).max(1)) {
                 stepper.reshape(subgrid, group.len() * shape.words, 64 * shape.words);
-                subgrid.has_odd_corner = has_odd_corner;
+                subgrid.corner = self.corner;
                 for (nth, tile) in group.iter().enumerate() {
                     self.gather(tile.index, shape, subgrid, nth * shape.words);
                 }

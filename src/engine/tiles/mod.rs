@@ -189,7 +189,16 @@ impl Tiles {
         }
         let totals = Mutex::new(vec![CellCounts::default(); if is_counted { generations as usize } else { 0 }]);
         let step_batch = |tiles: &mut [AwakeTile]| {
-            let batch = TileBatch { tiles, generations, is_odd, is_counted, current, around, obstacles };
+            let batch = TileBatch {
+                tiles,
+                generations,
+                is_odd,
+                corner: origin.parity(),
+                is_counted,
+                current,
+                around,
+                obstacles,
+            };
             match &self.kernel {
                 RuleKernel::Sweeps(sweeper) => Blocks::with(|blocks| {
                     dispatch!(sweeper.level(), simd => batch.step_blocks(simd, sweeper, blocks));
@@ -200,9 +209,7 @@ impl Tiles {
                         }
                     }
                 }),
-                RuleKernel::Subgrids(stepper) => {
-                    batch.step_subgrids(stepper, *shape, origin.x.bit(0) != origin.y.bit(0))
-                }
+                RuleKernel::Subgrids(stepper) => batch.step_subgrids(stepper, *shape),
             }
         };
         if self.last_work < LEAST_TO_SHARE {

@@ -23,6 +23,11 @@ impl TileBatch<'_, '_> {
     pub(super) fn step_blocks<S: Simd>(self, simd: S, sweeper: &Sweeper, blocks: &mut Blocks) {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
+        if sweeper.rule().reads_position() {
+            // The tiles of a group share one kernel, so the rows that they step must all start at an even one.
+            const EVEN_ROWS: u64 = u64::MAX / 3;
+            self.tiles.iter_mut().for_each(|tile| tile.changed_rows |= tile.changed_rows >> 1 & EVEN_ROWS);
+        }
         if Vector::<S>::TERNARY && sweeper.is_life() {
             // With three-input instructions, Life is so cheap that stepping every row is quicker than picking out the
             // rows near a change.
@@ -52,6 +57,7 @@ impl TileBatch<'_, '_> {
                 *start = reached_rows(tile.changed_rows).start.min(SIDE - rows);
             }
             let step = BlockStep {
+                corner: self.corner,
                 margin: HALO,
                 starts,
                 rows,

@@ -18,7 +18,7 @@ use crate::format::state_planes::OBSTACLE_MARK;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", export.rule_text())?;
+    writeln!(out, "#R {}", export.rule_text(export.rule))?;
     if let Some(generation) = export.generation() {
         writeln!(out, "#G {generation}")?;
     }

@@ -77,10 +77,10 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
     trees.obstacles = obstacles.unwrap_or(trees.obstacles);
     let is_finite = builder.topology != Topology::Unbounded;
     Ok(match (preamble.corner.or(preamble.old_style_corner.filter(|_| !is_finite)), size) {
-        (Some(corner), _) => ParsedCells { trees: trees.map(|tree| tree.moved_by(&corner)), anchor: Anchor::Absolute },
+        (Some(corner), _) => ParsedCells { trees, anchor: Anchor::Corner(corner) },
         (None, Some((width, height))) => ParsedCells { trees, anchor: Anchor::Header { width, height } },
         (None, None) if preamble.rule.is_some_and(|rule| rule.contains(':')) => {
-            ParsedCells { trees, anchor: Anchor::Absolute }
+            ParsedCells { trees, anchor: Anchor::Corner(Point::default()) }
         }
         (None, None) => ParsedCells { trees, anchor: Anchor::Size { width: extent.0, height: extent.1 } },
     })

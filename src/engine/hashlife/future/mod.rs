@@ -47,7 +47,7 @@ struct LeapContext<'a> {
     team: Team,
 }
 
-/// Returns the centre of the square `id` after a leap, or after a quarter of its width in generations if that is less.
+/// Returns the centre of the square `id` after a leap, or after the longest that it can make if that is less.
 ///
 /// `changed` is for History rules: it covers the same area as the centre, and holds the cells that have changed so far.
 /// It is returned as the second result, with the cells that change in this leap added if the store's format
@@ -112,12 +112,17 @@ fn spawn_helpers<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
 }
 
 impl LeapContext<'_> {
-    /// Returns the length of leap with which the futures of nodes of `level` are labelled. A node can be stepped by at
-    /// most a quarter of its width in generations, so this is the lesser of that and the whole leap. It is tagged with
-    /// the parity of the starting generation.
+    /// Returns the longest leap that a node of `level` can make, in which a change crosses a quarter of its width.
+    #[inline(always)]
+    fn longest_at(&self, level: u32) -> Leap {
+        Leap::power_of_two(level - 2 - self.store.format.reach_level)
+    }
+
+    /// Returns the length of leap with which the futures of nodes of `level` are labelled, which is the lesser of their
+    /// longest and the whole leap. It is tagged with the parity of the starting generation.
     #[inline(always)]
     fn leap_at(&self, level: u32) -> Leap {
-        self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd())
+        self.leap.min(self.longest_at(level)).starting(self.run.is_odd())
     }
 
     fn release(&self, claimed: &[Id]) {
@@ -292,7 +297,7 @@ impl<'a> Recursion<'a> {
         self.split_in_nine(batch)?;
         self.futures(&mut batch.squares, level - 1)?;
         self.group_in_four(&batch.squares);
-        if leap >= Leap::power_of_two(level - 2) {
+        if leap >= self.context.longest_at(level) {
             self.join_nodes(&mut batch.squares)?;
             self.futures(&mut batch.squares, level - 1)?;
         } else {

@@ -1,0 +1,34 @@
+//! Lines up a file's cells with the blocks of a Margolus rule, or with the triangles of a triangular rule.
+//!
+//! LifeViewer ignores the parity of an RLE file's position and generation. It takes the top-left cell of the pattern
+//! for the corner of a block, or for a triangle that points down, and starts with the rule's even step. Files are read
+//! here in the same way, and written so that this way of reading them is right.
+
+use num_bigint::BigUint;
+
+use crate::cells::geometry::{Parity, Point};
+use crate::world::{Spec, Topology};
+
+/// Where, when and under which rule a pattern starts.
+pub(super) struct PatternStart {
+    pub(super) corner: Point,
+    pub(super) generation: BigUint,
+    pub(super) spec: Spec,
+}
+
+impl PatternStart {
+    /// Takes the start that a file states, and returns the nearest from which the cells run as they do in LifeViewer.
+    /// The corner moves right or down by at most one cell.
+    pub(super) fn aligned(mut self) -> Self {
+        let Some(mut parity) = self.spec.aligned_parity(&self.generation) else { return self };
+        // In an odd generation, blocks start at odd coordinates. Moving a pattern there would change its distance from
+        // the edges, so on a grid it is the generation that gives way, unless the pattern is there already.
+        if parity.x && self.corner.parity() != parity && self.spec.topology != Topology::Unbounded {
+            (self.generation, parity) = (self.generation - 1u32, Parity::default());
+        }
+        if parity.x {
+            self.spec.rule = self.spec.rule.with_block_steps_exchanged();
+        }
+        Self { corner: self.corner.plus(&Point::new(1, 1)).rounded_down_to(parity), ..self }
+    }
+}
