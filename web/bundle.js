@@ -9,13 +9,13 @@ import subsetFont from "subset-font";
 await mkdir("dist", { recursive: true });
 await Promise.all((await readdir("dist")).map((name) => rm(`dist/${name}`, { recursive: true })));
 
+const bundling = { outdir: "dist", bundle: true, minify: true, loader: { ".css": "text" } };
+// This one is wrapped in a function, so that a page can load it as a classic script as well as a module.
+await build({ ...bundling, entryPoints: ["src/lifeviewer.ts"], format: "iife" });
 await build({
+  ...bundling,
   entryPoints: { explorer: "src/explorer.ts", lifescope: "src/lifescope.ts", worker: "src/worker/main.ts" },
-  outdir: "dist",
-  bundle: true,
-  minify: true,
   format: "esm",
-  loader: { ".css": "text" },
   // wasm-bindgen's glue repeats a module's name as a key for each function imported from it, which is harmless.
   logOverride: { "duplicate-object-key": "silent" },
 });

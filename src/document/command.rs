@@ -15,6 +15,9 @@ pub(crate) enum Command {
     Stop,
     /// Stops running, and goes to another generation.
     Seek(SeekTarget),
+    /// Stops, and goes to a later generation of this run, which another engine has already worked out.
+    #[cfg(any(browser, test))]
+    SkipTo(Box<crate::world::World>),
     SetSpeed(Speed),
     Faster,
     Slower,
@@ -86,6 +89,8 @@ impl Command {
             is_running: match self {
                 Self::Run => Some(true),
                 Self::Stop | Self::Seek(_) | Self::SetGeneration(_) | Self::Undo | Self::Redo => Some(false),
+                #[cfg(any(browser, test))]
+                Self::SkipTo(_) => Some(false),
                 _ => None,
             },
             is_hyper: if let Self::Hyperspeed(is_on) = self { Some(*is_on) } else { None },

@@ -2,8 +2,8 @@
 
 import { send } from "./connection.ts";
 import { textOf } from "./element-text.ts";
-import type { FrameOutput, PageMessage, ViewerCall } from "./messages.ts";
-import { Player, type PlayerButton } from "./player.ts";
+import type { FrameOutput, PageMessage, ViewerCall, ViewerControl } from "./messages.ts";
+import { Player, type PlayerRequest } from "./player.ts";
 import { followPointer } from "./pointer.ts";
 import { Screen } from "./screen.ts";
 
@@ -23,11 +23,12 @@ export interface RunReport {
 
 /** The element's attributes that are sent to the worker with the pattern. */
 const FIELDS = [
-  ...["engine", "rule", "generation", "x", "y", "scale", "speed", "autofit", "palette", "view"],
+  ...["engine", "rule", "generation", "x", "y", "scale", "speed", "loop", "autofit", "palette", "view"],
   ...["soup", "grid", "seed", "obstacles", "symmetry"],
 ];
 
 const REMOVED = "the viewer was removed";
+const STOPPED = "it was stopped before it had finished";
 
 let calls = 0;
 let fetches = 0;
@@ -44,7 +45,7 @@ function messageOf(error: unknown): string {
 }
 
 export class LifescopeViewer extends HTMLElement {
-  readonly #player = new Player(this.attachShadow({ mode: "open" }), (button) => this.#press(button));
+  readonly #player = new Player(this.attachShadow({ mode: "open" }), (request) => this.#serve(request));
   readonly #changes = new MutationObserver(() => this.#reload());
   /** The calls that the worker has not answered yet, by their numbers. */
   readonly #pendingCalls = new Map<number, PromiseWithResolvers<unknown>>();
@@ -56,6 +57,10 @@ export class LifescopeViewer extends HTMLElement {
   #removal = new AbortController();
   /** Aborted when another load starts, which would otherwise wait for ever behind a question that nobody answers. */
   #replacement = new AbortController();
+  /** The number of pauses so far. A pause acts at once, so work in the queue uses this to learn of a later one. */
+  #pauses = 0;
+  /** The number of calls in the queue that will start or stop the run. Until they are done, the last one's word goes. */
+  #runCalls = 0;
   #isPlaying = false;
   /** The error on display: why the pattern could not be loaded, or why a button's action failed. */
   #error: string | null = null;
@@ -63,7 +68,7 @@ export class LifescopeViewer extends HTMLElement {
 
   constructor() {
     super();
-    const attributeFilter = ["src", ...FIELDS];
+    const attributeFilter = ["src", "layout-width", ...FIELDS];
     this.#changes.observe(this, { childList: true, characterData: true, subtree: true, attributeFilter });
   }
 
@@ -78,6 +83,7 @@ export class LifescopeViewer extends HTMLElement {
       if (this.isConnected) return;
       this.#screen?.close();
       this.#screen = this.#loaded = undefined;
+      this.#setPlaying(false);
       this.#refuseAll(REMOVED);
       this.#removal.abort(new Error(REMOVED));
       this.#removal = new AbortController();
@@ -96,24 +102,35 @@ export class LifescopeViewer extends HTMLElement {
 
   /** Pauses, and then steps the given number of generations, such as 1103, "1e12" or "2^200". */
   advance(generations: string | number | bigint): Promise<RunReport> {
-    return this.#enqueue(() => this.#call({ advance: String(generations) })) as Promise<RunReport>;
+    const advance = (wasPaused: boolean): Promise<unknown> =>
+      wasPaused ? Promise.reject(new Error(STOPPED)) : this.#call({ advance: String(generations) });
+    return this.#enqueueRunCall(false, advance) as Promise<RunReport>;
   }
 
-  /** Goes back to the pattern as it was loaded. */
+  /** Goes back to the pattern and the view as they were loaded, and pauses. */
   async reset(): Promise<void> {
-    await this.#enqueue(() => this.#call("reset"));
+    await this.#enqueueRunCall(false, () => this.#call("reset"));
   }
 
   async play(): Promise<void> {
-    await this.#enqueue(() => this.#open().request({ control: "play" }));
+    await this.#enqueueRunCall(true, (wasPaused) => wasPaused || this.#control("play"));
   }
 
   /**
-   * Stops playing. An `advance` in progress rejects and leaves the world as it was. A run towards the `generation`
-   * attribute stops at the generation that it has reached.
+   * Stops playing, whatever was called before. An unfinished `advance` rejects and leaves the world as it was. A run
+   * towards the `generation` attribute stops at the generation that it has reached.
    */
   pause(): void {
+    // A load that is due starts first, so that it counts as earlier than this pause, and does not play by itself.
+    if (this.isConnected) void this.ready;
+    this.#pauses += 1;
+    this.#setPlaying(false);
     this.#screen?.request({ control: "pause" });
+  }
+
+  /** Gives the canvas the keyboard. */
+  override focus(options?: FocusOptions): void {
+    this.#player.canvas.focus(options);
   }
 
   /** Returns the current generation as the text of a file. `format` is a file extension, such as "rle" or "mc". */
@@ -131,10 +148,12 @@ export class LifescopeViewer extends HTMLElement {
   }
 
   #startLoading(): Promise<void> {
-    this.pause();
+    this.#screen?.request({ control: "pause" });
+    this.#player.showLoading(true);
     this.#replacement.abort(new Error("the viewer was given another pattern"));
     const [{ signal }, replacement] = [this.#removal, new AbortController()];
     this.#replacement = replacement;
+    const pauses = this.#pauses;
     const isLatest = (): boolean => this.#loaded === loaded;
     const load = async (): Promise<void> => {
       const contents = await this.#fetchSource();
@@ -146,20 +165,27 @@ export class LifescopeViewer extends HTMLElement {
       });
       const text = textOf(this);
       if (file === null && text.trim()) fields.push(["pattern", text]);
-      const question = await this.#call({ load: { fields, file, mayDownload: false } });
+      const call = (mayDownload: boolean): Promise<unknown> => {
+        const autoplay = this.#pauses === pauses ? this.getAttribute("autoplay") : "off";
+        const all: [string, string][] = autoplay === null ? fields : [...fields, ["autoplay", autoplay]];
+        return this.#call({ load: { fields: all, file, mayDownload } });
+      };
+      this.#open().layoutWidth = Number(this.getAttribute("layout-width")) || 0;
+      const question = await call(false);
       if (typeof question === "string") {
         this.#showError(null);
         await this.#player.ask(question, AbortSignal.any([signal, replacement.signal]));
-        await this.#call({ load: { fields, file, mayDownload: true } });
+        await call(true);
       }
       this.#showError(null);
-      if (this.hasAttribute("autoplay")) this.#screen?.request({ control: "play" });
+      if (isLatest()) this.#player.showLoading(false);
       this.dispatchEvent(new Event("load"));
     };
     const loaded = this.#queue.then(load);
     this.#loaded = loaded;
     this.#queue = loaded.catch((error) => {
       if (!isLatest()) return;
+      this.#player.showLoading(false);
       this.#showError(messageOf(error));
       this.dispatchEvent(new ErrorEvent("error", { error, message: messageOf(error) }));
     });
@@ -186,6 +212,34 @@ export class LifescopeViewer extends HTMLElement {
     return done;
   }
 
+  /**
+   * Queues work that leaves the viewer playing or paused, and makes `playing` say so at once. The work is told whether
+   * a pause has come since, and so has overtaken it.
+   */
+  async #enqueueRunCall(plays: boolean, work: (wasPaused: boolean) => unknown): Promise<unknown> {
+    const pauses = this.#pauses;
+    const done = this.#enqueue(() => work(this.#pauses !== pauses));
+    this.#runCalls += 1;
+    this.#setPlaying(plays);
+    try {
+      return await done;
+    } catch (error) {
+      if (this.#runCalls === 1) this.#setPlaying(false);
+      throw error;
+    } finally {
+      this.#runCalls -= 1;
+    }
+  }
+
+  #control(control: ViewerControl): void {
+    this.#open().request({ control });
+  }
+
+  #setPlaying(isPlaying: boolean): void {
+    this.#isPlaying = isPlaying;
+    this.#player.showPlaying(isPlaying);
+  }
+
   #call(call: ViewerCall): Promise<unknown> {
     if (this.#crash !== undefined) return Promise.reject(new Error(this.#crash));
     const [number, answer] = [calls++, Promise.withResolvers()];
@@ -198,7 +252,7 @@ export class LifescopeViewer extends HTMLElement {
     if (!this.#screen) {
       const { canvas } = this.#player;
       this.#screen = new Screen(canvas, "openViewer", {
-        frame: (output) => this.#show(output),
+        frame: (output, isCurrent) => this.#show(output, isCurrent),
         message: (message) => this.#receive(message),
       });
       followPointer(this.#screen, (wheel) => wheel.ctrlKey || this.matches(":focus-within"));
@@ -206,8 +260,8 @@ export class LifescopeViewer extends HTMLElement {
     return this.#screen;
   }
 
-  #show({ title, player, download, failure }: FrameOutput): void {
-    this.#isPlaying = player?.isPlaying ?? false;
+  #show({ title, player, download, failure }: FrameOutput, isCurrent: boolean): void {
+    if (isCurrent && this.#runCalls === 0) this.#setPlaying(player?.isPlaying ?? false);
     this.#player.show(title, player);
     this.#player.showDownload(download);
     this.#player.showNotice(this.#error ?? failure ?? player?.notice ?? null);
@@ -232,14 +286,18 @@ export class LifescopeViewer extends HTMLElement {
     for (const answer of this.#pendingCalls.values()) answer.reject(new Error(reason));
   }
 
-  async #press(button: PlayerButton): Promise<void> {
+  /** Does what the reader has asked for. Whatever moves through time takes its turn after the page's own calls. */
+  async #serve(request: PlayerRequest): Promise<void> {
+    if (request === "toggle") return this.#serve(this.#isPlaying ? "pause" : "play");
+    if (request === "pause") return this.pause();
+    const seeks = request === "step" || request === "back" || typeof request === "object";
     try {
-      await this.ready;
+      if (request === "play") await this.play();
+      else if (request === "reset") await this.reset();
+      else if (request === "open") open(await this.link(), "_blank", "noopener");
+      else if (seeks) await this.#enqueueRunCall(false, () => this.#control(request));
+      else await this.ready.then(() => this.#control(request));
       this.#showError(null);
-      if (button === "reset") await this.reset();
-      else if (button === "open") open(await this.link(), "_blank", "noopener");
-      else if (button === "toggle") await (this.#isPlaying ? this.pause() : this.play());
-      else this.#screen?.request({ control: button });
     } catch (error) {
       this.#showError(messageOf(error));
     }

@@ -10,7 +10,8 @@ import type { FrameOutput, PageEvent, PageMessage, PageRequest, Position } from 
 
 /** The callbacks by which a screen reports to the explorer's page or to a viewer element. */
 export interface ScreenOwner {
-  frame(output: FrameOutput): void;
+  /** `isCurrent` is false if the screen has had a request that the frame does not take account of yet. */
+  frame(output: FrameOutput, isCurrent: boolean): void;
   drawn?(): void;
   /** Receives the worker's messages that are not addressed to a particular screen. */
   message(message: PageMessage): void;
@@ -23,6 +24,8 @@ export class Screen {
   readonly #id = screens++;
   readonly #owner: ScreenOwner;
   readonly #closing = new AbortController();
+  /** The least width of the canvas in the worker's points. On a narrower canvas, a point is under one CSS pixel. */
+  layoutWidth = 0;
   #events: PageEvent[] = [];
   #size: Position = [0, 0];
   #isInView = false;
@@ -30,6 +33,8 @@ export class Screen {
   #isAwaited = false;
   /** Whether another frame is wanted after the one that is awaited. */
   #isStale = false;
+  /** Whether a request has been sent since the last frame was asked for. */
+  #hasLaterRequest = false;
   /** Whether a frame's output has arrived and its picture has not. */
   #isDrawing = false;
   /** Whether another picture is wanted after the one that is being drawn. */
@@ -62,6 +67,11 @@ export class Screen {
     return this.#closing.signal;
   }
 
+  /** The CSS pixels in one of the worker's points. */
+  get pointSize(): number {
+    return Math.min(this.#size[0] / devicePixelRatio / this.layoutWidth, 1) || 1;
+  }
+
   close(): void {
     send({ kind: "request", screen: this.#id, request: "close" });
     this.#closing.abort();
@@ -69,6 +79,7 @@ export class Screen {
 
   request(request: PageRequest): void {
     send({ kind: "request", screen: this.#id, request });
+    this.#hasLaterRequest = true;
     this.#askNow();
   }
 
@@ -108,10 +119,12 @@ export class Screen {
     clearTimeout(this.#timer);
     this.#animation = 0;
     this.#isAwaited = true;
+    this.#hasLaterRequest = false;
     this.#isBehind = this.#isDrawing;
     const [isFullScreen, wantsPicture] = [document.fullscreenElement !== null, !this.#isDrawing];
+    const pixelRatio = devicePixelRatio * this.pointSize;
     const frame = this.#isVisible()
-      ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
+      ? { size: this.#size, pixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
       : null;
     send({ kind: "request", screen: this.#id, request: { frame } });
   }
@@ -132,12 +145,13 @@ export class Screen {
   }
 
   #applyFrame(output: FrameOutput): void {
+    const isCurrent = !this.#hasLaterRequest;
     this.canvas.style.cursor = output.cursor;
     this.#isAwaited = false;
     this.#isDrawing ||= output.hasPicture;
     if (this.#events.length > 0 && this.#isVisible()) this.#askNow();
     else if (this.#isStale || output.delay === 0) this.#askSoon();
     else if (output.delay !== null) this.#timer = setTimeout(() => this.#askSoon(), output.delay);
-    this.#owner.frame(output);
+    this.#owner.frame(output, isCurrent);
   }
 }

@@ -71,6 +71,12 @@ impl Document {
             Command::Stop => self.halt(),
             Command::Seek(SeekTarget::Reset) => ready!(self.reset(deadline, cancel)?),
             Command::Seek(ref target) => self.seek_target(target.clone())?,
+            #[cfg(any(browser, test))]
+            Command::SkipTo(ref world) => {
+                self.halt();
+                self.timeline.skip_to(world)?;
+                self.note_arrival(false);
+            }
             Command::SetSpeed(speed) => self.change_pace(|pace| pace.choose(speed)),
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
             Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),

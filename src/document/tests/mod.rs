@@ -114,6 +114,16 @@ fn a_running_world_keeps_to_its_speed_by_the_clock() {
 }
 
 #[test]
+fn a_skip_to_a_later_world_leaves_the_earlier_generations_within_reach() {
+    let world = soup(Topology::Torus);
+    let (mut document, mut other) = (start(&world, EngineKind::Cpu), start(&world, EngineKind::Hashlife));
+    let later = seek(&mut other, SeekTarget::Generation(40u32.into()));
+    assert_eq!(contents(&after(&mut document, Command::SkipTo(later.into()))).live, stepped_by_cell(&world, 40));
+    assert_eq!(document.status().span.end, 40u32.into());
+    assert_eq!(contents(&seek(&mut document, SeekTarget::Back)).live, stepped_by_cell(&world, 39));
+}
+
+#[test]
 fn going_back_after_a_long_run_gives_the_very_same_cells() {
     let world = soup(Topology::Bounded).with_rule("B35/S234".parse().unwrap());
     let mut document = start(&world, EngineKind::Cpu);

@@ -138,6 +138,17 @@ impl Timeline {
         Ok(())
     }
 
+    /// Makes `world` the present. It must be what the run becomes in that generation, after that generation's edits.
+    #[cfg(any(browser, test))]
+    pub(super) fn skip_to(&mut self, world: &World) -> Result<()> {
+        let moment = self.history.moment_at(world.generation());
+        self.history.extend_to(world.generation());
+        self.checkpoints.insert(moment.clone(), world.clone());
+        let outcome = self.restore(&moment);
+        self.checkpoints.thin(self.checkpoint_allowance(), self.replay.generation());
+        outcome
+    }
+
     /// Goes back to the last checkpoint, because the graphics device that held the present has been lost.
     pub(super) fn resume_after_loss(&mut self) -> Result<()> {
         let (now, engine) = (self.now(), self.simulation().engine_after_loss());

@@ -78,9 +78,20 @@ pub(super) enum ViewerControl {
     Play,
     Pause,
     Step,
+    Back,
+    /// Goes to the stop of the timeline that has this number.
+    Scrub(u32),
     Slower,
     Faster,
     Fit,
+    /// Turns auto-fit on or off.
+    Autofit,
+    ZoomIn,
+    ZoomOut,
+    Left,
+    Right,
+    Up,
+    Down,
 }
 
 /// What the files from a file picker, a drop or a paste are to be used for.
@@ -107,7 +118,7 @@ pub(super) struct FrameInput {
     pub(super) events: Vec<PageEvent>,
 }
 
-/// An input event. Positions are in CSS pixels from the canvas's top left corner.
+/// An input event. Positions are in points, which are usually CSS pixels, from the canvas's top left corner.
 #[derive(Deserialize)]
 #[cfg_attr(not(browser), derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -236,8 +247,14 @@ pub(crate) struct FrameOutput {
 pub(super) struct PlayerState {
     pub(super) is_playing: bool,
     pub(super) generation: String,
+    /// The generation that a step or the timeline is on its way to, if any.
+    pub(super) goal: Option<String>,
     pub(super) population: String,
     pub(super) speed: String,
+    /// The position of the timeline's slider, from 0 to `last_stop`.
+    pub(super) stop: u32,
+    pub(super) last_stop: u32,
+    pub(super) keeps_fitted: bool,
     pub(super) notice: Option<String>,
 }
 

@@ -1,21 +1,23 @@
 //! A `<lifescope-viewer>`: one world that can be played, panned and zoomed, but not edited. The page draws its bar of
 //! controls.
 
-use std::io::Read;
+mod attributes;
+mod loading;
+mod shown_world;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use egui::{CentralPanel, Context, CursorIcon, Ui};
-use num_bigint::BigUint;
-use num_traits::{CheckedSub, ToPrimitive};
 use serde_json::Value;
 
-use super::protocol::{FrameOutput, PageMessage, PlayerState, ViewerCall, ViewerControl};
+use self::attributes::ViewerAttributes;
+use self::loading::{ViewerStart, advanced, take_file};
+use self::shown_world::ShownWorld;
+use super::protocol::{FrameOutput, PageMessage, ViewerCall, ViewerControl};
 use super::screen::ScreenContents;
 use crate::analysis::Report;
-use crate::app::canvas::Tracking;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::capture::pictures::{Pictures, ShownFrame};
 use crate::app::files::clipboard;
@@ -23,51 +25,33 @@ use crate::app::files::link::Link;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::{Job, Waker};
 use crate::app::session::settings::Settings;
-use crate::app::session::tabs::Tabs;
 use crate::app::session::wording;
 use crate::app::session::workspace::{CanvasRole, Workspace};
 use crate::app::widgets::{progress, theme};
-use crate::document::{Command, PlaybackEvent, SeekTarget, SnapshotScope, Speed};
-use crate::engine::{Purpose, Setup, Simulation};
-use crate::engine_kind::EngineKind;
-use crate::error::{Error, Result, quoted};
+use crate::document::{Command, PlaybackEvent, SnapshotScope};
+use crate::engine::Setup;
+use crate::error::{Error, Result};
 use crate::format::{Format, Loaded, ReadOptions};
 use crate::gallery::FetchControl;
-use crate::numbers::{abridged, briefly, grouped, parse_count, parse_rate};
-use crate::platform::Instant;
-use crate::platform::files::{self, File};
+use crate::numbers::parse_count;
+use crate::platform::files;
 use crate::platform::folders::UserFolders;
-use crate::playback::Playback;
-use crate::render::{Palette, ViewMode};
 use crate::world::World;
 
 /// The result of a call's background job, which the drawing thread then applies.
 enum CallOutcome {
-    Loaded(Box<ViewerWorld>),
-    /// The world has moved to another generation. `playback` replaces the old one, and `answer` goes to the page.
-    Moved {
-        playback: Playback,
-        answer: Value,
+    Loaded {
+        workspace: Box<Workspace>,
+        start: Arc<ViewerStart>,
+        warning: Option<String>,
     },
+    /// The world has been stepped to a later generation, and `report` goes to the page.
+    Advanced {
+        world: Box<World>,
+        report: Value,
+    },
+    Reset(Box<Workspace>),
     Answered(Value),
-}
-
-/// A world that has been loaded, with the view and speed that the element's attributes ask for.
-struct ViewerWorld {
-    workspace: Workspace,
-    /// The world as it was loaded, which Reset goes back to.
-    first: World,
-    link: Link,
-    speed: Option<Speed>,
-    keeps_fitted: bool,
-    warning: Option<String>,
-}
-
-struct ShownWorld {
-    /// A single tab, so that the explorer's code can pause and draw the world.
-    tabs: Tabs,
-    /// The world as it was loaded, which Reset goes back to.
-    first: World,
 }
 
 pub(super) struct Viewer {
@@ -78,11 +62,9 @@ pub(super) struct Viewer {
     /// The number of the latest call. The page makes one call at a time.
     call: u32,
     working: Option<Job<CallOutcome>>,
-    /// A flag that stops the stepping of the call in progress.
+    /// A flag that a pause sets. It stops the stepping of the call in progress, and keeps a load from starting a run.
     stop: Arc<AtomicBool>,
     notice: Option<String>,
-    /// Whether the element has a `palette` attribute, which overrules the colours of a script.
-    has_own_palette: bool,
 }
 
 impl Viewer {
@@ -97,7 +79,6 @@ impl Viewer {
             working: None,
             stop: Arc::default(),
             notice: None,
-            has_own_palette: false,
         }
     }
 
@@ -111,21 +92,12 @@ impl Viewer {
     }
 
     pub(super) fn control(&mut self, control: ViewerControl) {
-        if matches!(control, ViewerControl::Pause) {
-            self.stop.store(true, Ordering::Relaxed);
+        match control {
+            ViewerControl::Pause => self.stop.store(true, Ordering::Relaxed),
+            ViewerControl::Play => self.notice = None,
+            _ => {}
         }
-        let Some(ShownWorld { tabs, .. }) = &mut self.shown else { return };
-        let workspace = tabs.current_mut();
-        let command = match control {
-            ViewerControl::Play => Command::Run,
-            ViewerControl::Pause => Command::Stop,
-            ViewerControl::Step => Command::Seek(SeekTarget::Step),
-            ViewerControl::Slower => Command::Slower,
-            ViewerControl::Faster => Command::Faster,
-            ViewerControl::Fit => return workspace.canvas.tracking = Tracking::Fit(None),
-        };
-        workspace.will_resume &= matches!(control, ViewerControl::Slower | ViewerControl::Faster);
-        workspace.playback.send(command);
+        self.shown.iter_mut().for_each(|shown| shown.control(control));
     }
 
     /// Cancels the call in progress, if there is one, and answers it with an error.
@@ -151,11 +123,13 @@ impl Viewer {
                 .start_loading(fields, file.clone(), may_download)
                 .inspect_err(|_| file.iter().for_each(|path| files::remove(path)));
         }
-        let ShownWorld { tabs, first } = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
+        let ShownWorld { tabs, start, .. } =
+            self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
         let (workspace, waker) = (tabs.current_mut(), &self.environment.waker);
         let setup = Setup { engine: workspace.playback.status().frame.config.engine, ..self.environment.setup.clone() };
-        let (on_change, stop) = (waker.clone(), self.stop.clone());
-        if matches!(call, ViewerCall::Advance(_) | ViewerCall::Reset) {
+        let stop = self.stop.clone();
+        let is_playing = workspace.playback.status().is_running || workspace.will_resume;
+        if is_playing && matches!(call, ViewerCall::Advance(_) | ViewerCall::Reset) {
             workspace.will_resume = false;
             workspace.playback.send(Command::Stop);
         }
@@ -166,21 +140,13 @@ impl Viewer {
                 Job::start(waker, move |_| {
                     let (mut simulation, time) = advanced(pending.wait()?.world, generations, &setup, &stop)?;
                     Error::if_cancelled(&stop).map_err(|_| stopped())?;
-                    let (report, world) = (Report::new(&mut simulation, time)?, simulation.into_world()?);
-                    Ok(CallOutcome::Moved {
-                        playback: Playback::new(world, setup, move || on_change())?,
-                        answer: report.json(),
-                    })
+                    let report = Report::new(&mut simulation, time)?.json();
+                    Ok(CallOutcome::Advanced { world: Box::new(simulation.into_world()?), report })
                 })
             }
             ViewerCall::Reset => {
-                let first = first.clone();
-                Job::start(waker, move |_| {
-                    Ok(CallOutcome::Moved {
-                        playback: Playback::new(first, setup, move || on_change())?,
-                        answer: Value::Null,
-                    })
-                })
+                let (start, on_change) = (start.clone(), waker.clone());
+                Job::start(waker, move |_| Ok(CallOutcome::Reset(Box::new(start.workspace(on_change)?))))
             }
             ViewerCall::Text(ending) => {
                 let (format, _) = Format::named_by(Path::new(&format!("pattern.{ending}")))?;
@@ -208,23 +174,8 @@ impl Viewer {
         may_download: bool,
     ) -> Result<Job<CallOutcome>> {
         (self.shown, self.notice) = (None, None);
-        let field = |name: &str| fields.iter().find(|(known, _)| known == name).map(|(_, value)| value.trim());
-        let unknown =
-            |name: &str| Error::invalid(format!("{name}: {} is not known", quoted(field(name).unwrap_or_default())));
-        self.has_own_palette = field("palette").is_some();
-        let settings = &mut self.environment.settings;
-        settings.palette = field("palette")
-            .map_or(Some(&Palette::DARK), Palette::named)
-            .ok_or_else(|| unknown("palette"))?
-            .name
-            .into();
-        settings.view = field("view")
-            .map_or(Some(ViewMode::default()), ViewMode::named)
-            .ok_or_else(|| unknown("view"))?
-            .name()
-            .into();
-        let speed = field("speed").map(parse_rate).transpose().map_err(|error| error.at("speed"))?.map(Speed::new);
-        let (keeps_fitted, fetcher) = (field("autofit").is_some(), self.environment.fetcher.clone());
+        let (attributes, fetcher) = (ViewerAttributes::parse(&fields)?, self.environment.fetcher.clone());
+        attributes.apply_to(&mut self.environment.settings);
         let (setup, waker, stop) = (self.environment.setup.clone(), self.environment.waker.clone(), self.stop.clone());
         Ok(Job::start(&self.environment.waker, move |control| {
             let mut link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
@@ -233,89 +184,34 @@ impl Viewer {
                 return Ok(CallOutcome::Answered(question.into()));
             }
             let fetching = FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
-            let Loaded { mut world, warnings } =
-                link.read(&fetcher, &ReadOptions::default(), setup.budget, fetching)?;
-            let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
-            let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
-            // The world is stepped here instead of on its playback thread, because the page's later calls must find it
-            // already at the requested generation.
-            if let Some(goal) = link.generation.take() {
-                let ahead = goal.checked_sub(world.generation()).ok_or_else(|| {
-                    let start = abridged(world.generation().clone());
-                    Error::invalid(format!("generation: the pattern starts at generation {start}"))
-                })?;
-                let metadata = world.metadata().clone();
-                world = advanced(world, ahead, &setup, &stop)?.0.into_world()?.with_metadata(metadata);
-            }
-            let workspace = Workspace::new(world.clone(), &name, setup, waker)?;
-            let warning = warnings.into_iter().next();
-            Ok(CallOutcome::Loaded(Box::new(ViewerWorld {
-                workspace,
-                first: world,
-                link,
-                speed,
-                keeps_fitted,
-                warning,
-            })))
+            let Loaded { world, warnings } = link.read(&fetcher, &ReadOptions::default(), setup.budget, fetching)?;
+            let start = ViewerStart::new(world, link, attributes, setup, &stop)?;
+            let (workspace, warning) = (Box::new(start.workspace(waker)?), warnings.into_iter().next());
+            Ok(CallOutcome::Loaded { workspace, start, warning })
         }))
     }
 
     fn finish(&mut self, outcome: CallOutcome) -> Value {
-        match outcome {
-            CallOutcome::Loaded(loaded) => {
-                let ViewerWorld { mut workspace, first, link, speed, keeps_fitted, warning } = *loaded;
-                workspace.follows_script_look = !self.has_own_palette;
-                workspace.start_showing(None, None, &self.environment);
-                workspace.follow_link(&link);
-                speed.into_iter().for_each(|speed| workspace.playback.send(Command::SetSpeed(speed)));
-                if keeps_fitted {
-                    workspace.canvas.tracking = Tracking::Fit(None);
-                }
-                (self.shown, self.notice) = (Some(ShownWorld { tabs: Tabs::new(workspace), first }), warning);
-                Value::Null
+        match (outcome, &mut self.shown) {
+            (CallOutcome::Loaded { workspace, start, warning }, place) => {
+                let shown = place.insert(ShownWorld::new(*workspace, start, &self.environment));
+                shown.tabs.current_mut().will_resume &= !self.stop.load(Ordering::Relaxed);
+                self.notice = warning;
             }
-            CallOutcome::Moved { playback, answer } => {
-                if let Some(ShownWorld { tabs, .. }) = &mut self.shown {
-                    let workspace = tabs.current_mut();
-                    playback.send(Command::SetSpeed(workspace.playback.status().speed));
-                    let old = std::mem::replace(&mut workspace.playback, playback);
-                    workspace.recipe = None;
-                    drop(crate::platform::threads::spawn("close", move || drop(old)));
-                }
-                answer
+            (CallOutcome::Advanced { world, report }, Some(shown)) => {
+                shown.tabs.current().playback.send(Command::SkipTo(world));
+                return report;
             }
-            CallOutcome::Answered(value) => value,
+            (CallOutcome::Reset(workspace), Some(shown)) => shown.reset(*workspace, &self.environment),
+            (CallOutcome::Answered(value), _) => return value,
+            (_, None) => {}
         }
+        Value::Null
     }
-}
-
-/// Steps a world as `lifescope run` does, and returns the time that took. Stepping on the playback thread would also
-/// draw frames and keep checkpoints on the way.
-fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool) -> Result<(Simulation, Duration)> {
-    let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
-    let mut simulation = Simulation::with_setup(&world, &setup)?;
-    drop(world);
-    let started = Instant::now();
-    simulation.advance_with(generations, stop, |_| {})?;
-    Ok((simulation, started.elapsed()))
-}
-
-/// Formats a number for the viewer's bar, which has room for nine digits.
-fn figure(number: &BigUint) -> String {
-    if *number < 1_000_000_000u32.into() { grouped(number.clone()) } else { briefly(number.clone()) }
 }
 
 fn stopped() -> Error {
     Error::invalid("it was stopped before it had finished")
-}
-
-/// Reads a fetched file, and removes it from the worker's file system.
-fn take_file(path: &Path, setup: &Setup) -> Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    files::remove(path);
-    setup.budget.with_limit(setup.budget.limit() / 4).require(files::length_of(&file), "the file")?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 impl ScreenContents for Viewer {
@@ -324,7 +220,11 @@ impl ScreenContents for Viewer {
             let outcome = outcome.map(|outcome| self.finish(outcome));
             self.answer(outcome);
         }
-        let Some(ShownWorld { tabs, .. }) = &mut self.shown else { return };
+        let Some(shown) = &mut self.shown else { return };
+        if !is_hidden {
+            shown.find_loop(&self.environment.waker);
+        }
+        let tabs = &mut shown.tabs;
         tabs.is_hidden = is_hidden;
         tabs.keep_in_step();
         for event in tabs.current().playback.take_events() {
@@ -388,15 +288,8 @@ impl ScreenContents for Viewer {
             output.download = job.download().map(|download| progress::download_caption(download) + &share);
             output.delay = Some(PROGRESS_INTERVAL);
         }
-        let Some(ShownWorld { tabs, .. }) = &self.shown else { return };
-        let (workspace, status) = (tabs.current(), tabs.current().playback.status());
-        output.title = workspace.info.name().into();
-        output.player = Some(PlayerState {
-            is_playing: status.is_running || workspace.will_resume,
-            generation: figure(&status.frame.generation),
-            population: figure(&status.frame.census.population),
-            speed: status.speed.to_string(),
-            notice: self.notice.clone(),
-        });
+        let Some(shown) = &self.shown else { return };
+        output.title = shown.tabs.current().info.name().into();
+        output.player = Some(shown.state(self.notice.clone()));
     }
 }
