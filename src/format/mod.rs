@@ -69,7 +69,7 @@ pub(crate) use self::rule_search::read_file as read_rule_file;
 pub(crate) use self::rule_search::rule_file_names;
 pub(crate) use self::rule_text::choose_rule;
 pub(crate) use self::script::{
-    Annotation, AnnotationKind, RAMP_GENERATIONS, ScriptColours, ScriptLook, ScriptSection, TextAlignment,
-    ViewerScript, points_of_interest,
+    Annotation, AnnotationKind, CameraScript, RAMP_GENERATIONS, ScriptColours, ScriptLook, ScriptSection, ScriptSpeed,
+    SkippedCommands, TextAlignment, ViewerScript, Waypoint, Waypoints,
 };
 pub(crate) use self::writer::{Destination, Written, write_ascii, write_bounded, write_for_pasting, write_within};

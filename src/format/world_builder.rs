@@ -231,6 +231,7 @@ impl WorldBuilder {
             self.metadata.name = titles.pop();
         }
         self.metadata.comments.splice(..0, titles);
+        self.metadata.script_anchor.generation = self.generation.clone();
 
         let own_rule = self.find_rule();
         let rule = self.options.rule.map_or_else(|| own_rule.clone(), Ok)?;

@@ -57,6 +57,18 @@ impl Camera {
         Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
     }
 
+    /// Makes a camera whose middle is `cells` away from the top-left corner of the cell `origin`.
+    pub(super) fn offset_by(origin: &Point, cells: [f64; 2], scale: f64, tiling: Tiling) -> Self {
+        let corner = Self { centre: [&origin.x, &origin.y].map(|place| place << FRACTION_BITS), ..Self::default() };
+        Self { centre: corner.position(cells), scale, tiling }
+    }
+
+    /// The offset in cells from the top-left corner of the cell `origin` to the middle of the view.
+    pub(super) fn offset_from(&self, origin: &Point) -> [f64; 2] {
+        [(0, &origin.x), (1, &origin.y)]
+            .map(|(axis, place)| in_units(&(&self.centre[axis] - (place << FRACTION_BITS)), 0))
+    }
+
     /// Makes the camera for a bookmark in a view of `size`, on a screen with `pixel_ratio` pixels to a point. On a
     /// torus it shows the copy of the bookmark that is nearest to the cell `near`.
     pub(crate) fn of_bookmark(view: &BookmarkView, near: &Point, spec: Spec, size: Pixels, pixel_ratio: f64) -> Self {
@@ -147,6 +159,11 @@ impl Camera {
                 |generation: &BigUint| ((distance * BigInt::from(generation.clone())) << FRACTION_BITS) / period;
             *centre += place(to) - place(from);
         }
+    }
+
+    /// Moves the centre by as much as another camera has moved, which went from the view `from` to the view `to`.
+    pub(crate) fn move_as(&mut self, from: &Camera, to: &Camera) {
+        self.centre = [0, 1].map(|axis| &self.centre[axis] + &to.centre[axis] - &from.centre[axis]);
     }
 
     /// Moves the centre and the scale the fraction `share` of the way to those of `goal`.

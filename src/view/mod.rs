@@ -4,6 +4,7 @@
 //! is at least a pixel wide, so a raster's size depends on the screen and not on the world. Blocks line up with a
 //! bitmap's words or a tree's squares, so filling a raster needs no shifting.
 
+mod auto_fit;
 mod camera;
 mod coarse;
 mod colours;
@@ -12,11 +13,13 @@ mod framing;
 mod of_bitmap;
 mod of_tree;
 mod raster;
+mod script_camera;
 #[cfg(test)]
 mod tests;
 mod tiling;
 mod timetable;
 
+pub(crate) use self::auto_fit::{approach, area_around};
 pub(crate) use self::camera::{Camera, Pixels};
 pub(crate) use self::coarse::{coarse_extent, coarse_raster, typical_shade};
 pub(crate) use self::colours::ColourTable;
@@ -25,6 +28,7 @@ pub(crate) use self::colours::SAMPLES;
 pub(crate) use self::flight::CameraPath;
 pub(crate) use self::framing::{Extent, Framing, Region};
 pub(crate) use self::raster::{aligned_trees, coloured_raster, raster};
+pub(crate) use self::script_camera::{ScriptCamera, ScriptShot};
 pub(crate) use self::tiling::{
     ROW_SPACING, SMALLEST_POLYGON, TRIANGLE_HEIGHT, Tiling, TrianglePlace, hexagon_at, triangle_at,
 };

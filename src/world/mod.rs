@@ -69,7 +69,7 @@ pub struct World {
 }
 
 /// The name, author and comments that a file gives for its pattern.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, Eq)]
 #[non_exhaustive]
 pub struct Metadata {
     /// The pattern's name.
@@ -78,6 +78,23 @@ pub struct Metadata {
     pub author: Option<String>,
     /// Lines of comment.
     pub comments: Vec<String>,
+    pub(crate) script_anchor: ScriptAnchor,
+}
+
+/// Only the texts are compared, because the anchor follows from the file that they were read from.
+impl PartialEq for Metadata {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.author, &self.comments) == (&other.name, &other.author, &other.comments)
+    }
+}
+
+/// What the times and the camera of a LifeViewer script in the comments count from.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct ScriptAnchor {
+    /// The generation that the file gave.
+    pub(crate) generation: BigUint,
+    /// Half the size of the file's RLE, which is where LifeViewer's camera has its origin on the plane.
+    pub(crate) middle: Option<Point>,
 }
 
 /// Lets code in the layers below the engines step a world. `engine/` implements it for [`World`]. The file reader needs

@@ -20,6 +20,7 @@ mod memory;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod render;
+mod render_script;
 mod run;
 #[cfg(target_os = "linux")]
 mod screen;

@@ -174,6 +174,7 @@ actions! {
     Time 1 GoTo       Hash          "Go to generation…" [PLAIN G] "Go to generation N";
     Time 1 SetGeneration ListRestart "Set the generation…" [CTRL_SHIFT G] "Renumber this generation, and start here";
     Time 1 Reset      SkipBack      "Reset" [PLAIN R] "Go back to the start, keeping the rule";
+    Time 1 Loop       Repeat        "Loop" [] "Repeat up to the script's generation, or this one";
     Time 2 Slower     Minus         "Slower" [PLAIN Minus] "Halve the speed";
     Time 2 Faster     Plus          "Faster" [PLAIN Plus, PLAIN Equals] "Double the speed";
     Time 2 SetSpeed   Gauge         "Set the speed…" [] "Type any number of generations a second";

@@ -12,6 +12,7 @@ mod flights;
 mod past_views;
 pub(crate) mod pointed_object;
 mod polygon_mesh;
+mod scripted;
 mod tracking;
 
 use egui::{InputState, Pos2, Sense, Ui, Vec2};
@@ -24,8 +25,8 @@ use crate::app::actions::table::Action;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::format::{BookmarkView, Place, ViewerScript};
-use crate::view::{Camera, Pixels, Tiling};
+use crate::format::{BookmarkView, Place};
+use crate::view::{self, Camera, Pixels, Tiling};
 use crate::world::Topology;
 
 /// The side of a cell, in points, in the default view. A world opens at this zoom if nothing else places the camera.
@@ -38,15 +39,8 @@ const LONGEST_FLIGHT_STEP: f64 = 0.5;
 enum PendingMove {
     Fit(Rect),
     CloseUp,
-    /// The opening view that a LifeViewer script in the pattern's comments asks for: the pattern is fitted to the
-    /// canvas, and then zoomed and panned.
-    Scripted {
-        pattern: Rect,
-        /// The side of a cell in points, or `None` to keep the fitted size.
-        zoom: Option<f64>,
-        /// The distance to pan, in cells.
-        offset: [f64; 2],
-    },
+    /// The view that a LifeViewer script gives through [`Tracking::Script`].
+    Scripted,
     Bookmark(BookmarkView),
     /// Goes to a stored view.
     Place {
@@ -63,6 +57,8 @@ pub(super) struct Canvas {
     /// The canvas's place in the window, in points.
     pub(super) area: egui::Rect,
     pub(super) tracking: Tracking,
+    /// The script time that [`Tracking::Script`] shows.
+    pub(super) script_seconds: f64,
     /// The number of device pixels to a point.
     pixel_ratio: f64,
     /// The pointer's offset from the middle of the canvas, or `None` if the pointer is elsewhere.
@@ -80,6 +76,7 @@ impl Default for Canvas {
             camera: Camera::default(),
             area: egui::Rect::ZERO,
             tracking: Tracking::None,
+            script_seconds: 0.0,
             pixel_ratio: 1.0,
             pointer: None,
             pending_move: Some(PendingMove::CloseUp),
@@ -94,7 +91,10 @@ impl Canvas {
     /// Flies to a view that fits `area`. If the camera is following something, it jumps there instead and goes on
     /// following.
     pub(super) fn fit(&mut self, area: Rect) {
-        let is_following = matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship { .. } | Tracking::Typed { .. });
+        if matches!(self.tracking, Tracking::Script { .. }) && !self.keeps_fitted() {
+            self.end_fit_or_flight();
+        }
+        let is_following = !matches!(self.tracking, Tracking::None) && !self.is_flying();
         if self.has_camera() && !is_following {
             return self.fly(self.fitted(&area));
         }
@@ -118,18 +118,13 @@ impl Canvas {
         }
     }
 
-    pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
-        let offset = script.offset.map(|cells| cells.unwrap_or(0.0));
-        self.pending_move = Some(PendingMove::Scripted { pattern, zoom: script.zoom, offset });
-    }
-
     /// Jumps to a bookmark's view, as soon as the canvas knows its size.
     pub(super) fn start_at_bookmark(&mut self, view: BookmarkView) {
         (self.pending_move, self.tracking) = (Some(PendingMove::Bookmark(view)), Tracking::None);
     }
 
     pub(super) fn start_at_place(&mut self, place: Place, corner: Option<[f64; 2]>) {
-        self.pending_move = Some(PendingMove::Place { place, corner });
+        (self.pending_move, self.tracking) = (Some(PendingMove::Place { place, corner }), Tracking::None);
     }
 
     /// The arguments with which [`Self::start_at_place`] restores this view. Returns `None` while the first view is
@@ -162,9 +157,12 @@ impl Canvas {
         self.end_fit_or_flight();
     }
 
+    /// Hands the camera to the user. It goes on following any velocity from where they put it.
     pub(super) fn end_fit_or_flight(&mut self) {
-        if matches!(self.tracking, Tracking::Fit(_)) || self.is_flying() {
-            self.tracking = Tracking::None;
+        match &mut self.tracking {
+            Tracking::Script { script, is_adjusted, .. } if script.is_tracking() => *is_adjusted = true,
+            Tracking::Ship { .. } | Tracking::Typed { .. } => {}
+            _ => self.tracking = Tracking::None,
         }
     }
 
@@ -253,16 +251,11 @@ impl Canvas {
                 }
             }
             Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
-            Some(PendingMove::Scripted { pattern, zoom, offset }) => {
-                self.camera = self.fitted(&pattern);
-                let (closest, furthest) = Camera::scale_range(frame.config.spec.topology);
-                self.camera.zoom(
-                    zoom.map_or(self.camera.scale(), |zoom| self.scale_for(zoom).clamp(closest, furthest)),
-                    [0.0; 2],
-                );
-                self.camera.pan(self.camera.tiling.sheared(offset.map(|cells| cells / self.camera.scale().exp2())));
+            // Something else may have taken the camera before the script could place it.
+            Some(PendingMove::Scripted) if self.camera.among_squares() == Camera::default() => {
+                self.camera = self.fitted(subject)
             }
-            None => {}
+            Some(PendingMove::Scripted) | None => {}
         }
         self.easing.take_pan(seconds.min(0.1)).into_iter().for_each(|points| self.pan(points));
         self.easing.zoom(&mut self.camera, seconds.min(0.1), frame.config.spec.topology);
@@ -305,10 +298,11 @@ impl Canvas {
                 self.camera.travel(&velocity.displacement, velocity.period, generation, &frame.generation);
                 generation.clone_from(&frame.generation);
             }
+            Tracking::Script { .. } => self.track_script(frame, subject, seconds),
             Tracking::Fit(last) => {
-                let area = tracking::area_around(subject, last);
+                let area = view::area_around(subject, last);
                 let (goal, [width, _]) = (self.fitted(&area), self.size());
-                tracking::approach(&mut self.camera, goal.clone(), width, seconds);
+                view::approach(&mut self.camera, goal.clone(), width, seconds);
                 // A pattern can grow faster than the camera glides. Once it is in view, it is never let out again.
                 if self.had_subject_in_view && !self.shows_all_of(subject) {
                     self.camera = goal;

@@ -27,7 +27,7 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
     let mut words: Vec<String> =
         ["lifescope", "render"].map(String::from).into_iter().chain(origin.arguments.clone()).collect();
     let mut add = |flag: &str, value: String| words.extend([flag.into(), value]);
-    if status.frame.generation > origin.generation {
+    if status.frame.generation > origin.generation || workspace.script_run.script.playback.start_from.is_some() {
         add("-n", (&status.frame.generation - &origin.generation).to_string());
     }
     // The flag overrules a script's look, so it is given if that is turned off, and left out if a theme is shown.

@@ -76,7 +76,15 @@ impl Explorer {
             }
         }
         if self.shows_comments && self.shows_interface {
-            comments_window::show(ui, area, &self.tabs.current().info, &self.tabs.current().comments, controls);
+            let workspace = self.tabs.current();
+            comments_window::show(
+                ui,
+                area,
+                &workspace.info,
+                &workspace.comments,
+                &workspace.script_run.script.skipped,
+                controls,
+            );
         }
         let Self { environment, tabs, files, clipboard, pictures, .. } = self;
         let behind = tabs.other().map(|other| other.playback.status()).filter(|_| status.seek.is_none());
@@ -122,7 +130,10 @@ impl Explorer {
             clicked = Panel::top("tabs").frame(frame).show(ui, contents).inner;
         }
         let (is_split, workspace) = (tabs.other().is_some(), tabs.current_mut());
-        let (is_placing, has_comments) = (workspace.editor.is_placing(), !workspace.comments.is_empty());
+        let (is_placing, has_comments) = (
+            workspace.editor.is_placing(),
+            !workspace.comments.is_empty() || !workspace.script_run.script.skipped.is_empty(),
+        );
         let showing = |ui: &mut Ui, controls: &mut Controls| {
             show_view_buttons(ui, controls, pictures.recorded_time(), is_split, !is_placing && !is_narrow);
             if has_comments && !is_placing {

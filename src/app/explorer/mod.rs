@@ -111,6 +111,7 @@ impl Explorer {
         files.offer_copies(RecoveryDir::abandoned(&environment.folders.recovery));
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
         workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
+        workspace.tell_skipped_commands(&mut environment.notices);
         startup.entry.into_iter().for_each(|entry| workspace.play_entry(entry));
         files.dropped = startup.files_to_open;
         workspace.is_demonstration = startup.is_demonstration;

@@ -300,22 +300,30 @@ impl OpenedWorld {
         if let Some(fields) = source.link_fields(workspace.spec().rule) {
             workspace.info.short_form = Some((ShortForm::Link(fields), workspace.info.metadata.clone()));
         }
+        let is_new = !matches!(source, WorldSource::Recovered(_) | WorldSource::InMemory { .. });
         match source {
             WorldSource::Remote(_) => source.entry().into_iter().for_each(|entry| workspace.play_entry(entry)),
             WorldSource::File(path) => environment.settings.add_recent(&path),
             WorldSource::Recovered(directory) => {
                 workspace.recovery = RecoveryCopy::from_directory(directory, &workspace.info);
                 workspace.info.saved_edition = None;
+                workspace.skip_script_start();
             }
             WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
             WorldSource::Link(link) => workspace.follow_link(&link),
-            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::InMemory { .. } => {}
+            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) => {}
+            WorldSource::InMemory { .. } => workspace.skip_script_start(),
         }
         workspace.info.is_scratch = self.settings.choice == TabChoice::Scratch;
         (self.settings.set_up)(&mut workspace);
         let id = workspace.id;
         if replaces {
             environment.notices.forget_world();
+        }
+        if is_new {
+            workspace.tell_skipped_commands(&mut environment.notices);
+        }
+        if replaces {
             tabs.replace_current(workspace);
         } else {
             tabs.add(workspace);

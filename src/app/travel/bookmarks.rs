@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::format::{self, Annotation, AnnotationKind, Bookmark, MOST_PLACES, Place, ScriptLook, ViewerScript};
 use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
+use crate::rule::Rule;
 use crate::world::Metadata;
 
 /// The bookmarks, labels and points of interest that have been parsed from a world's comments.
@@ -21,6 +22,7 @@ pub(crate) struct Places {
     pub(crate) look: ScriptLook,
     /// The cell that a script's points of interest are measured from.
     middle: Point,
+    rule: Rule,
     /// The cell that a script's labels are measured from.
     corner: Point,
     /// The index in [`Self::stops`] of the place that was last flown to.
@@ -32,8 +34,8 @@ pub(crate) struct Places {
 }
 
 impl Places {
-    pub(crate) fn new(corner: Point, middle: Point) -> Self {
-        Self { corner, middle, ..Self::default() }
+    pub(crate) fn new(corner: Point, middle: Point, rule: Rule) -> Self {
+        Self { corner, middle, rule, ..Self::default() }
     }
 
     /// Parses the comments again if they have changed, and returns whether they had.
@@ -42,15 +44,16 @@ impl Places {
         let has_changed = *comments != self.read_from;
         if has_changed {
             (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
-            (self.look, self.read_from) = (ViewerScript::of(metadata).look, comments.clone());
+            let script = ViewerScript::of(metadata);
+            let points = script.points_of_interest(&self.middle, self.rule);
+            (self.look, self.read_from) = (script.look, comments.clone());
             let named = |(nth, mut point): (usize, Place)| {
                 if point.name.is_empty() {
                     point.name = self.nearest_label(&point).unwrap_or_else(|| format!("Point {}", nth + 1));
                 }
                 Bookmark::from(point)
             };
-            self.points =
-                format::points_of_interest(comments, &self.middle).into_iter().enumerate().map(named).collect();
+            self.points = points.into_iter().enumerate().map(named).collect();
         }
         has_changed
     }

@@ -11,7 +11,7 @@ use crate::app::session::notices::card;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::text::elided;
 use crate::app::widgets::theme;
-use crate::format::CommentBlock;
+use crate::format::{CommentBlock, SkippedCommands};
 
 const PROSE_WIDTH: f32 = 400.0;
 /// The window widens for a table or a drawing, up to this many columns.
@@ -31,7 +31,14 @@ pub(crate) fn show_sign(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Shows the comments in the top right corner of `canvas`. In a narrow window they may cover the tools beside it.
-pub(crate) fn show(ui: &Ui, canvas: Rect, info: &FileInfo, blocks: &[CommentBlock], controls: &mut Controls) {
+pub(crate) fn show(
+    ui: &Ui,
+    canvas: Rect,
+    info: &FileInfo,
+    blocks: &[CommentBlock],
+    skipped: &SkippedCommands,
+    controls: &mut Controls,
+) {
     let room = if theme::is_narrow(ui) { canvas.with_min_x(ui.content_rect().left()) } else { canvas }.shrink(MARGIN);
     let frame = card(ui).fill(ui.visuals().panel_fill).inner_margin(12);
     let columns =
@@ -52,17 +59,17 @@ pub(crate) fn show(ui: &Ui, canvas: Rect, info: &FileInfo, blocks: &[CommentBloc
                 })
             });
             let scrolling = ScrollArea::vertical().id_salt(info.name()).max_height(height).min_scrolled_height(height);
-            scrolling.auto_shrink([false, true]).show(ui, |ui| show_text(ui, info, blocks));
+            scrolling.auto_shrink([false, true]).show(ui, |ui| show_text(ui, info, blocks, skipped));
         });
     });
 }
 
-fn show_text(ui: &mut Ui, info: &FileInfo, blocks: &[CommentBlock]) {
+fn show_text(ui: &mut Ui, info: &FileInfo, blocks: &[CommentBlock], skipped: &SkippedCommands) {
     ui.spacing_mut().item_spacing.y = 9.0;
     if let Some(author) = &info.metadata.author {
         ui.weak(elided(author));
     }
-    if blocks.is_empty() {
+    if blocks.is_empty() && skipped.is_empty() {
         ui.weak("This pattern has no comments. You can write some in the World panel.");
     }
     for (nth, block) in blocks.iter().enumerate() {
@@ -72,6 +79,10 @@ fn show_text(ui: &mut Ui, info: &FileInfo, blocks: &[CommentBlock]) {
                 ScrollArea::horizontal().id_salt(nth).show(ui, |ui| show_columns(ui, lines));
             }
         }
+    }
+    if !skipped.is_empty() {
+        ui.strong("Script commands that are not followed");
+        ui.add(Label::new(skipped.lines().join("\n")).wrap().selectable(true));
     }
 }
 

@@ -13,32 +13,34 @@ use crate::cli::world_args::WorldArgs;
 use crate::numbers::parse_count;
 use crate::render::{Palette, ViewMode};
 
+pub(super) const DEFAULT_FPS: u32 = 25;
+
 #[derive(Args)]
 pub(in crate::cli) struct RenderArgs {
-    /// Steps before the first frame
-    #[arg(short = 'n', long, value_name = "N", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
-    pub(super) generations: BigUint,
+    /// Steps before the first frame [default: a script's STARTFROM, or else 0]
+    #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    pub(super) generations: Option<BigUint>,
     /// A .png, a .gif, or with ffmpeg installed a .mp4, .webm, .mkv or .mov
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: PathBuf,
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::picture_size)]
     pub(super) size: [u32; 2],
-    /// Frames of a GIF or a video [default: 100, or with --bookmarks as many as the flight takes]
+    /// Frames of a GIF or a video [default: as many as a script or the flight of --bookmarks takes, or else 100]
     #[arg(long, value_name = "F", value_parser = RangedU64ValueParser::<u32>::new().range(1..=10_000_000))]
     pub(super) frames: Option<u32>,
-    /// Generations between frames, unless a bookmark sets the pace; 0 holds the world still for a zoom
-    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count)]
-    pub(super) every: BigUint,
-    /// Frames a second
-    #[arg(long, value_name = "R", default_value_t = 25, value_parser = RangedU64ValueParser::<u32>::new().range(1..=240))]
-    pub(super) fps: u32,
-    /// The cells to show [default: all that the first and the last frame have]
+    /// Generations between frames, unless a bookmark sets the pace; 0 holds the world still for a zoom [default: a script's speed, or else 1]
+    #[arg(long, value_name = "K", value_parser = parse_count)]
+    pub(super) every: Option<BigUint>,
+    /// Frames a second [default: to suit a script's speed, or else 25]
+    #[arg(long, value_name = "R", value_parser = RangedU64ValueParser::<u32>::new().range(1..=240))]
+    pub(super) fps: Option<u32>,
+    /// The cells to show [default: a script's view, or else all that the first and the last frame have]
     #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true, value_parser = values::region)]
     pub(super) region: Option<Rect>,
-    /// Pixels to a cell, about the middle of the region: 8, 0.5, 1/2^20 or fit
-    #[arg(long, value_name = "SCALE", default_value = "fit", value_parser = values::scale)]
-    pub(super) scale: Scale,
+    /// Pixels to a cell, about the middle of the region: 8, 0.5, 1/2^20 or fit [default: fit]
+    #[arg(long, value_name = "SCALE", value_parser = values::scale)]
+    pub(super) scale: Option<Scale>,
     /// Zoom steadily from --scale in the first frame to this in the last; with no --region, on live cells
     #[arg(long, value_name = "SCALE", value_parser = values::scale)]
     pub(super) zoom_to: Option<Scale>,
@@ -56,9 +58,12 @@ pub(in crate::cli) struct RenderArgs {
     /// Draw plain cells even if the rule's file has icons
     #[arg(long)]
     pub(super) no_icons: bool,
-    /// Leave out the labels, and the arrows and polygons of a LifeViewer script
+    /// Leave out the labels, and the captions, arrows and polygons of a LifeViewer script
     #[arg(long)]
     pub(super) no_labels: bool,
+    /// Ignore the timing, camera and look of a LifeViewer script; the cells that it pastes are kept
+    #[arg(long)]
+    pub(super) no_script: bool,
     /// What the colours show; blended brightens what is changing, and density draws plain cells
     #[arg(long, default_value = ViewMode::Blended.name(), ignore_case = true,
           value_parser = PossibleValuesParser::new(ViewMode::ALL.map(ViewMode::name)).map(|name| ViewMode::named(&name).unwrap_or_default()))]
@@ -67,4 +72,16 @@ pub(in crate::cli) struct RenderArgs {
     pub(super) world: WorldArgs,
     #[command(flatten)]
     pub(super) engine: EngineArgs,
+}
+
+impl RenderArgs {
+    /// The generations between frames, unless a script or a bookmark sets the pace.
+    pub(super) fn every(&self) -> BigUint {
+        self.every.clone().unwrap_or(1u32.into())
+    }
+
+    /// Whether any flag places the camera, which a script then does not.
+    pub(super) fn places_camera(&self) -> bool {
+        self.region.is_some() || self.scale.or(self.zoom_to).is_some() || self.bookmarks
+    }
 }

@@ -1,4 +1,4 @@
-//! The position of the camera in each frame of `render`: still, zooming, or flying through bookmarks.
+//! The position of the camera in each frame of `render`: still, zooming, flying through bookmarks, or scripted.
 
 use num_bigint::BigUint;
 
@@ -11,14 +11,16 @@ use crate::cli::progress::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
 use crate::error::Result;
+use crate::format::ViewerScript;
 use crate::memory::Budget;
-use crate::view::{Camera, CameraPath, Tiling};
+use crate::view::{Camera, CameraPath, ScriptCamera, ScriptShot, Tiling};
 use crate::world::World;
 
 /// The camera's motion from the first frame to the last.
 pub(super) enum CameraWork {
     /// A flight through bookmarks or points of interest.
     Path(CameraPath),
+    Script(Box<ScriptCamera>),
     /// A steady zoom, or a still view if both scales are the same.
     Zoom {
         /// The camera that fits the whole region into the picture.
@@ -31,6 +33,14 @@ pub(super) enum CameraWork {
 }
 
 impl CameraWork {
+    /// Makes the camera of a script, for a simulation that has not been stepped yet.
+    pub(super) fn scripted(script: &ViewerScript, simulation: &mut Simulation) -> Result<Self> {
+        let (topology, (cells, census)) = (simulation.spec().topology, simulation.drawables()?);
+        let opening = Camera::subject(census.bounds, cells.fixed_area(topology));
+        let origin = script.camera_origin(topology, Some(&opening));
+        Ok(Self::Script(Box::new(ScriptCamera::new(script.camera.clone(), script.page.stage(), origin, opening))))
+    }
+
     /// Plans the zoom or still view that the flags ask for, given that the last frame is `generations` later than the
     /// first. Planning may step the simulation ahead, so the simulation is returned too, back at its starting
     /// generation.
@@ -46,8 +56,8 @@ impl CameraWork {
         };
         let (spec, size) = (simulation.spec(), args.size.map(f64::from));
         let fitted = Camera::fitted(&region, size, -Camera::LARGEST_FITTED_CELL.log2(), Tiling::of(spec));
-        let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
-            let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { fitted.scale() };
+        let scales = [args.scale, args.zoom_to.or(args.scale)].map(|scale| {
+            let exponent = if let Some(Scale::Exponent(exponent)) = scale { exponent } else { fitted.scale() };
             Camera::at(&Point::default(), exponent, fitted.tiling).drawable_on(spec.topology).scale()
         });
         let needs_target =
@@ -67,9 +77,10 @@ impl CameraWork {
         Ok((Self::Zoom { fitted, scales, target }, simulation))
     }
 
-    /// Returns the camera at a fraction, from 0 to 1, of the way from the first frame to the last.
-    pub(super) fn at(&self, share: f64) -> Camera {
+    /// Returns the camera at a fraction, from 0 to 1, of the way from the first frame to the last. A script's camera goes by the `shot` instead.
+    pub(super) fn at(&mut self, share: f64, shot: &ScriptShot) -> Camera {
         let (fitted, [first, last], target) = match self {
+            Self::Script(script) => return script.camera_for(shot),
             Self::Path(path) => return path.at(share * path.seconds()),
             Self::Zoom { fitted, scales, target } => (fitted, *scales, target),
         };

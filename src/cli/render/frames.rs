@@ -7,6 +7,7 @@ use super::camera_work::CameraWork;
 use super::itinerary::Itinerary;
 use super::look::FrameLook;
 use super::sampler::ActivitySampler;
+use super::screenplay::Screenplay;
 use crate::analysis::Activity;
 use crate::cells::Planes;
 use crate::cli::interrupt::CANCEL;
@@ -14,13 +15,12 @@ use crate::cli::progress::Progress;
 use crate::engine::{Drawable, Setup, Simulation, Version};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::format::ScriptSection;
 use crate::memory::Budget;
 use crate::render::{
     Image, OffscreenRenderer, Palette, PixelBands, PlacedShape, RenderRequest, ShapePainter, ViewMode, paint_bands,
 };
 use crate::rule::Rule;
-use crate::view::{Camera, CameraPath};
+use crate::view::{Camera, CameraPath, ScriptShot};
 use crate::world::{Census, Spec, Topology, World};
 
 const DEFAULT_FRAMES: u32 = 100;
@@ -29,6 +29,7 @@ const DEFAULT_FRAMES: u32 = 100;
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
     look: FrameLook<'a>,
+    screenplay: Screenplay,
     simulation: Simulation,
     setup: &'a Setup,
     camera_work: CameraWork,
@@ -46,27 +47,32 @@ impl<'a> Frames<'a> {
     pub(super) fn new(
         args: &'a RenderArgs,
         look: FrameLook<'a>,
+        screenplay: Screenplay,
         count: Option<u32>,
         itinerary: Option<Itinerary>,
         mut simulation: Simulation,
         setup: &'a Setup,
     ) -> Result<Self> {
         let mut sampler = ActivitySampler::new(args.view, look.shows_cell_ages(), setup.budget);
-        let progress = Progress::new("generation", simulation.generation(), &args.generations);
-        let every = if count == Some(1) { BigUint::ZERO } else { args.every.clone() };
-        sampler.lead_in(&mut simulation, &args.generations, &every, |generation| progress.show(generation))?;
+        let is_scripted = screenplay.script.camera.sets_view() && !args.places_camera();
+        let scripted = is_scripted.then(|| CameraWork::scripted(&screenplay.script, &mut simulation)).transpose()?;
+        let progress = Progress::new("generation", simulation.generation(), &screenplay.lead_in);
+        let every = if count == Some(1) { BigUint::ZERO } else { args.every() };
+        sampler.lead_in(&mut simulation, &screenplay.lead_in, &every, |generation| progress.show(generation))?;
         drop(progress);
         let path = itinerary.as_ref().map(|itinerary| itinerary.path.clone());
-        let frames_of = |path: &CameraPath| (path.seconds() * f64::from(args.fps)).ceil() as u32;
-        let count = count.or(path.as_ref().map(frames_of)).unwrap_or(DEFAULT_FRAMES);
-        let (camera_work, simulation) = match path {
-            Some(path) => (CameraWork::Path(path), simulation),
-            None => CameraWork::zoom(args, simulation, &(&args.every * (count - 1)), setup)?,
+        let frames_of = |path: &CameraPath| (path.seconds() * f64::from(screenplay.fps)).ceil() as u32;
+        let count =
+            count.or(path.as_ref().map(frames_of)).or_else(|| screenplay.frame_count(args)).unwrap_or(DEFAULT_FRAMES);
+        let (camera_work, simulation) = match path.map(CameraWork::Path).or(scripted) {
+            Some(camera_work) => (camera_work, simulation),
+            None => CameraWork::zoom(args, simulation, &screenplay.span(count, args), setup)?,
         };
         let progress = Progress::new("frame", &BigUint::ZERO, &count.into());
         Ok(Self {
             args,
             look,
+            screenplay,
             simulation,
             setup,
             camera_work,
@@ -83,15 +89,21 @@ impl<'a> Frames<'a> {
         self.look.gif_colours()
     }
 
-    /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last.
-    fn step_to_frame(&mut self, share: f64) -> Result<()> {
+    pub(super) fn fps(&self) -> u32 {
+        self.screenplay.fps
+    }
+
+    /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last. `scripted` is
+    /// that generation, if a script sets the pace.
+    fn step_to_frame(&mut self, share: f64, scripted: Option<BigUint>) -> Result<()> {
         let present = self.simulation.generation();
         let goal = match &mut self.itinerary {
             Some(itinerary) => itinerary.generation_at(share, present, self.args),
             None if self.made == 0 => present.clone(),
-            None => present + &self.args.every,
+            None => scripted.unwrap_or_else(|| present + self.args.every()),
         };
-        let start = self.itinerary.as_ref().and_then(|itinerary| itinerary.start.as_ref());
+        let start =
+            self.itinerary.as_ref().and_then(|itinerary| itinerary.start.as_ref()).or(self.screenplay.start.as_ref());
         if let Some(start) = start.filter(|_| goal < *present) {
             // The old engine is dropped first, because two might not fit in the memory limit.
             let idle = Setup { engine: EngineKind::Auto, ..self.setup.clone() };
@@ -105,13 +117,26 @@ impl<'a> Frames<'a> {
 
     fn make(&mut self) -> Result<MovieFrame<'a>> {
         let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
-        self.step_to_frame(share)?;
+        let (scripted, dwell) = self.screenplay.moment_of(self.made).unzip();
+        self.step_to_frame(share, scripted)?;
         self.progress.show(&self.made.into());
-        let camera = self.camera_work.at(share).drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
-        let (view_mode, palette) = (self.sampler.view_mode, self.look.palette(ScriptSection::Opening));
-        let shapes = self.look.shapes(&camera, &palette, self.simulation.generation(), &shown.1.population);
+        let (script, generation) = (&self.screenplay.script, self.simulation.generation());
+        let seconds = self.screenplay.seconds_of(generation, dwell.unwrap_or(0.0));
+        let fixed = script.camera.moves().then(|| shown.0.fixed_area(spec.topology)).flatten();
+        let shot = ScriptShot {
+            spec,
+            size: self.args.size.map(f64::from),
+            pixel_ratio: 1.0,
+            seconds,
+            elapsed: f64::from(self.screenplay.fps).recip(),
+            subject: &Camera::subject(shown.1.bounds.clone(), fixed),
+            live: shown.1.bounds.as_ref(),
+        };
+        let camera = self.camera_work.at(share, &shot).drawable_on(spec.topology);
+        let (view_mode, palette) = (self.sampler.view_mode, self.look.palette(script.section_at(seconds)));
+        let shapes = self.look.shapes(&camera, &palette, generation, &shown.1.population, script, seconds);
         let is_needed = match view_mode {
             ViewMode::Blended if palette.theme.is_some() => palette.shows_cell_ages(),
             _ => view_mode == ViewMode::Age || view_mode.shows_activity_under(spec.rule),
@@ -126,6 +151,8 @@ impl<'a> Frames<'a> {
             view_mode: self.sampler.view_mode,
             camera,
             palette,
+            // No cell is fading yet in a loop's first frame, so fading would show as a jump.
+            has_afterglow: self.screenplay.start.is_none(),
             budget: self.setup.budget,
         };
         Ok(MovieFrame { cells: scene.into_picture(&mut self.renderer)?, shapes, width: self.args.size[0] })
@@ -149,6 +176,7 @@ pub(super) struct FrameScene<'a> {
     pub(super) view_mode: ViewMode,
     pub(super) camera: Camera,
     pub(super) palette: Palette,
+    pub(super) has_afterglow: bool,
     pub(super) budget: Budget,
 }
 
@@ -193,7 +221,7 @@ impl<'a> FrameScene<'a> {
             RenderRequest::filling(size, &self.shown.0, &self.shown.1, versions, self.spec, &self.camera, palette);
         RenderRequest {
             view_mode: self.view_mode,
-            has_afterglow: true,
+            has_afterglow: self.has_afterglow,
             has_icons: !self.args.no_icons,
             activity: self.activity.as_ref(),
             ..request

@@ -3,12 +3,12 @@
 use num_bigint::BigUint;
 use num_traits::FromPrimitive;
 
-use super::args::RenderArgs;
+use super::args::{DEFAULT_FPS, RenderArgs};
 use crate::cells::Plane;
 use crate::cells::geometry::Point;
 use crate::cli::output::warn;
 use crate::error::{Error, Result};
-use crate::format::{self, Bookmark};
+use crate::format::{Bookmark, ViewerScript};
 use crate::memory::Budget;
 use crate::numbers::abridged;
 use crate::view::{Camera, CameraPath, TimeCue, Timetable};
@@ -27,12 +27,13 @@ pub(super) struct Itinerary {
 
 impl Itinerary {
     /// Plans a flight through a world's bookmarks, or if it has none, through its LifeViewer points of interest.
-    pub(super) fn of(world: &World, args: &RenderArgs, budget: Budget) -> Result<Self> {
+    pub(super) fn of(world: &World, script: &ViewerScript, args: &RenderArgs, budget: Budget) -> Result<Self> {
         let (comments, size) = (&world.metadata().comments, args.size.map(f64::from));
         let mut stops: Vec<_> = Bookmark::all_in(comments).into_iter().map(|(_, bookmark)| bookmark).collect();
         if stops.is_empty() {
-            let middle = Plane::bounds_of_all(world.cells().iter(), budget)?.map(|all| all.middle());
-            stops.extend(format::points_of_interest(comments, &middle.unwrap_or_default()).into_iter().map(Into::into));
+            let bounds = Plane::bounds_of_all(world.cells().iter(), budget)?;
+            let origin = script.camera_origin(world.topology(), bounds.as_ref());
+            stops.extend(script.points_of_interest(&origin, world.rule()).into_iter().map(Into::into));
         }
         let camera_of = |stop: &Bookmark| Camera::of_bookmark(&stop.view, &Point::default(), world.spec(), size, 1.0);
         let path = CameraPath::through(&stops.iter().map(camera_of).collect::<Vec<_>>(), size)
@@ -52,9 +53,9 @@ impl Itinerary {
         match self.timetable.cue(self.path.stage_at(share * self.path.seconds()), present) {
             TimeCue::Generation(goal) => goal,
             _ if share == 0.0 => present.clone(),
-            TimeCue::Unchanged => present + &args.every,
+            TimeCue::Unchanged => present + args.every(),
             TimeCue::Rate(rate) => {
-                let (due, fps) = (self.owed + rate, f64::from(args.fps));
+                let (due, fps) = (self.owed + rate, f64::from(args.fps.unwrap_or(DEFAULT_FPS)));
                 self.owed = due % fps;
                 present + BigUint::from_f64(((due - self.owed) / fps).round()).unwrap_or_default()
             }

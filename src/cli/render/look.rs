@@ -1,7 +1,6 @@
 //! The colours of `render`'s frames, and the labels, arrows and polygons that are drawn over them.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::args::RenderArgs;
 use crate::format::{Place, ScriptLook, ScriptSection, ViewerScript};
@@ -17,17 +16,19 @@ pub(super) struct FrameLook<'a> {
     script: ScriptLook,
     /// The labels that the window has saved in the world's comments.
     labels: Vec<(usize, Place)>,
+    has_captions: bool,
 }
 
 impl<'a> FrameLook<'a> {
-    pub(super) fn of(world: &World, args: &'a RenderArgs) -> Self {
-        let (mut script, mut labels) = (ViewerScript::of(world.metadata()).look, Vec::new());
+    pub(super) fn of(world: &World, script: &ViewerScript, args: &'a RenderArgs) -> Self {
+        let has_captions = script.camera.waypoints.has_captions() && !args.no_labels;
+        let (mut script, mut labels) = (script.look.clone(), Vec::new());
         if args.no_labels {
             script.annotations.clear();
         } else {
             labels = Place::labels_in(&world.metadata().comments);
         }
-        Self { args, spec: world.spec(), script, labels }
+        Self { args, spec: world.spec(), script, labels, has_captions }
     }
 
     /// The palette for a section of the script. `--palette` overrules the script.
@@ -44,16 +45,23 @@ impl<'a> FrameLook<'a> {
 
     pub(super) fn gif_colours(&self) -> Vec<[u8; 3]> {
         let palettes = self.script.sections().map(|section| self.palette(section));
-        animation::colour_table(palettes, &self.script.inks(!self.labels.is_empty()), self.spec.rule, self.args.view)
+        animation::colour_table(
+            palettes,
+            &self.script.inks(self.has_captions || !self.labels.is_empty()),
+            self.spec.rule,
+            self.args.view,
+        )
     }
 
-    /// The shapes that are drawn over a frame.
+    /// The shapes that are drawn over a frame, whose script time is `seconds`.
     pub(super) fn shapes(
         &self,
         camera: &Camera,
         palette: &Palette,
         generation: &BigUint,
         population: &BigUint,
+        script: &ViewerScript,
+        seconds: f64,
     ) -> Vec<PlacedShape> {
         let view = AnnotationView {
             camera,
@@ -61,10 +69,13 @@ impl<'a> FrameLook<'a> {
             pixel_ratio: 1.0,
             spec: self.spec,
             generation,
-            elapsed: generation.to_f64().unwrap_or(f64::MAX),
+            elapsed: script.elapsed(generation),
             population,
             background: palette.background,
         };
-        view.shapes(&self.script, &self.labels)
+        let caption = script.camera.waypoints.caption_at(seconds).filter(|_| self.has_captions);
+        let mut shapes = view.shapes(&self.script, &self.labels);
+        shapes.extend(caption.map(|text| view.caption(text, &self.script)));
+        shapes
     }
 }

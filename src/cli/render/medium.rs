@@ -49,12 +49,12 @@ impl Medium {
     }
 
     pub(super) fn encode(&self, frames: Frames, args: &RenderArgs, encoded: &mut RescuingWriter) -> Result<()> {
-        let (colours, mut out) = (frames.gif_colours(), BufWriter::new(encoded));
+        let (colours, fps, mut out) = (frames.gif_colours(), frames.fps(), BufWriter::new(encoded));
         let mut frames = frames.map(|frame| frame.map(|frame| (frame, 1)));
         match self {
             Self::Png => frames.try_for_each(|frame| write_png(&frame?.0, args.size, &mut out))?,
-            Self::Gif => animation::write(frames, args.size, args.fps, &colours, &mut out)?,
-            Self::Video(encoder) => encoder.encode(frames, args.size, args.fps, &mut out)?,
+            Self::Gif => animation::write(frames, args.size, fps, &colours, &mut out)?,
+            Self::Video(encoder) => encoder.encode(frames, args.size, fps, &mut out)?,
         }
         Ok(out.flush()?)
     }

@@ -7,6 +7,7 @@ mod itinerary;
 mod look;
 mod medium;
 mod sampler;
+mod screenplay;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,7 @@ use self::frames::Frames;
 use self::itinerary::Itinerary;
 use self::look::FrameLook;
 use self::medium::Medium;
+use self::screenplay::Screenplay;
 use super::output::{RescuingWriter, tell, warn};
 use super::used_files::{self, UsedFile};
 use super::wording::UsageError;
@@ -35,7 +37,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
         }
         (_, frames) => frames,
     };
-    if matches!(medium, Medium::Gif) && args.fps > animation::MOST_FPS {
+    if matches!(medium, Medium::Gif) && args.fps > Some(animation::MOST_FPS) {
         warn(format_args!("a GIF shows at most {} frames a second", animation::MOST_FPS));
     }
     let (file, mut setup) = (OutputFile::new(&args.output)?, args.engine.setup());
@@ -45,12 +47,14 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let folder = file.replaced_file().map_or_else(std::env::temp_dir, |path| folder_of(path).into());
     let mut encoded = RescuingWriter::temporary(&folder)?;
     let world = args.world.require(setup.budget)?;
-    let itinerary = args.bookmarks.then(|| Itinerary::of(&world, args, setup.budget)).transpose()?;
-    let look = FrameLook::of(&world, args);
+    let screenplay = Screenplay::of(&world, args, &medium);
+    let itinerary =
+        args.bookmarks.then(|| Itinerary::of(&world, &screenplay.script, args, setup.budget)).transpose()?;
+    let look = FrameLook::of(&world, &screenplay.script, args);
     let simulation = engine_args::start(world, &setup)?;
     interrupt::catch(|| {})?;
 
-    let frames = Frames::new(args, look, count, itinerary, simulation, &setup);
+    let frames = Frames::new(args, look, screenplay, count, itinerary, simulation, &setup);
     match frames.and_then(|frames| medium.encode(frames, args, &mut encoded)) {
         Err(_) if interrupt::is_requested() => tell(format_args!("stopped; {} was not written", args.output.display())),
         outcome => outcome.and_then(|()| medium.save(&encoded, &file))?,

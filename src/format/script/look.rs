@@ -238,7 +238,7 @@ fn tracked_velocity(command: &ScriptCommand) -> Option<[f64; 2]> {
 }
 
 /// Puts the pattern's name and author in place of the first `#N` and `#O` in a label.
-fn with_credits(text: &str, metadata: &Metadata) -> String {
+pub(super) fn with_credits(text: &str, metadata: &Metadata) -> String {
     const LONGEST: usize = 200;
     [("#N", &metadata.name), ("#O", &metadata.author)].into_iter().fold(text.into(), |text, (code, credit)| {
         let credit = credit.iter().flat_map(|credit| credit.chars().take(LONGEST));

@@ -8,6 +8,8 @@ use crate::format::comments::is_control;
 pub(crate) enum SkipReason {
     Unknown,
     Unsupported,
+    /// The command lays out LifeViewer on a page. Nearly every post has one, so it is listed but never announced.
+    Layout,
     BadArguments,
     OutOfRange,
     /// Following the command would pass one of the limits that keep a script from taking too much time or memory.
@@ -21,6 +23,7 @@ impl SkipReason {
         match self {
             Self::Unknown => "not a LifeViewer command",
             Self::Unsupported => "not supported",
+            Self::Layout => "it only lays out LifeViewer on a page",
             Self::BadArguments => "an argument is missing or wrong",
             Self::OutOfRange => "a number is out of range",
             Self::PastLimit => "past a limit",
@@ -65,10 +68,14 @@ impl SkippedCommands {
         }
     }
 
-    /// The keywords on one line, each once, such as `ANGLE, STARS`. Returns `None` if every command was followed.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    /// The keywords on one line, each once, such as `ANGLE, STARS`. Returns `None` if none is worth announcing.
     pub(crate) fn summary(&self) -> Option<String> {
         let mut keywords = Vec::new();
-        for own in &self.listed {
+        for own in self.listed.iter().filter(|own| own.reason != SkipReason::Layout) {
             if !keywords.contains(&own.keyword.as_str()) {
                 keywords.push(own.keyword.as_str());
             }

@@ -9,7 +9,8 @@ fn no_comment_line_is_too_long_for_golly_and_each_is_read_back_whole() {
     let script = format!("[[ {}]]", "LABEL 1 2 3 \"a b c d e f\" ".repeat(900));
     let comments =
         vec!["O*".repeat(20_000), script, format!("a{}b", " ".repeat(30_000)), "JOIN 2".into(), "☃".repeat(9000)];
-    let metadata = Metadata { name: Some("o".repeat(25_000)), author: Some("é o".repeat(9000)), comments };
+    let metadata =
+        Metadata { name: Some("o".repeat(25_000)), author: Some("é o".repeat(9000)), comments, ..Metadata::default() };
     for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
         let text = String::from_utf8(written(&world.clone().with_metadata(metadata.clone()), format).0).unwrap();
         // Golly's RLE reader stops at the end of the cells, so the lines of the rule file after them may be long.

@@ -68,7 +68,12 @@ fn any_world() -> impl Strategy<Value = World> {
                 .unwrap()
                 .with_obstacles(obstacles.unwrap_or_default())
                 .unwrap();
-            world.with_generation(generation.into()).with_metadata(Metadata { name, author, comments })
+            world.with_generation(generation.into()).with_metadata(Metadata {
+                name,
+                author,
+                comments,
+                ..Metadata::default()
+            })
         },
     )
 }
@@ -244,6 +249,7 @@ fn text_in_metadata_cannot_become_cells_or_rules() {
         name: Some(hostile.clone()),
         author: Some(hostile.clone()),
         comments: vec![hostile, "Rule: B2/S".into()],
+        ..Metadata::default()
     };
     let world = World::default().with_cells(GLIDER).unwrap().with_metadata(metadata);
     for format in FORMATS {
@@ -351,8 +357,12 @@ fn glider_with(metadata: Metadata) -> World {
 #[test]
 fn a_name_or_a_comment_of_several_megabytes_is_read_back_whole() {
     let long = |text: &str| text.repeat(600_000);
-    let metadata =
-        Metadata { name: Some(long("name")), author: Some(long("é☃")), comments: vec![long("3o$!"), "end".into()] };
+    let metadata = Metadata {
+        name: Some(long("name")),
+        author: Some(long("é☃")),
+        comments: vec![long("3o$!"), "end".into()],
+        ..Metadata::default()
+    };
     for format in FORMATS.into_iter().filter(|&format| format != Format::Vaca) {
         let (bytes, warnings) = written(&glider_with(metadata.clone()), format);
         let back = load(bytes).unwrap().world;

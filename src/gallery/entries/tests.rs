@@ -53,9 +53,14 @@ fn every_bookmark_has_a_name_a_region_and_a_speed_and_the_first_is_at_the_start(
 
 #[test]
 fn a_files_own_author_and_comments_are_kept() {
-    let own = Metadata { name: None, author: Some("A. Wade".into()), comments: vec!["A spaceship.".into()] };
+    let own = Metadata {
+        name: None,
+        author: Some("A. Wade".into()),
+        comments: vec!["A spaceship.".into()],
+        ..Metadata::default()
+    };
     let entry = named("gemini").unwrap();
-    let Metadata { name, author, comments } = entry.added_to(own);
+    let Metadata { name, author, comments, .. } = entry.added_to(own);
     assert_eq!([name.unwrap(), author.unwrap()], ["Gemini", "A. Wade"]);
     assert_eq!(comments[..3], [entry.description, "", "A spaceship."]);
 }

@@ -76,6 +76,12 @@ impl AnnotationView<'_> {
         shapes
     }
 
+    /// The shape of a waypoint's caption.
+    pub(crate) fn caption(&self, text: &str, look: &ScriptLook) -> PlacedShape {
+        let size = self.size.map(|side| side as f32);
+        PlacedShape::Text(PlacedText::caption(&self.with_figures(text), size, look.text_colour))
+    }
+
     /// The zoom, in points per cell.
     fn zoom(&self) -> f64 {
         (-self.camera.scale()).exp2() / self.pixel_ratio

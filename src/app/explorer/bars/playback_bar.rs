@@ -54,6 +54,9 @@ fn show_time(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<Bi
     if show_generation(ui, &status.frame.generation).clicked() {
         controls.chosen.push(GoTo);
     }
+    if status.loop_at.is_some() || status.laps > 0 {
+        controls.icons(ui, [Loop]);
+    }
     timeline::show(ui, HEIGHT, status)
 }
 

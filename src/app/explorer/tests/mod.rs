@@ -16,6 +16,7 @@ mod object_menus;
 mod objects;
 mod persistence;
 mod rules_and_comments;
+mod scripted_play;
 mod tabs;
 mod tour;
 mod travel;
@@ -405,7 +406,12 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
 #[test]
 fn a_vast_name_and_comment_are_shown_in_part_and_recovered_whole() {
     let folder = tempdir().unwrap();
-    let metadata = Metadata { name: Some("n".repeat(2 << 20)), author: None, comments: vec!["c".repeat(3 << 20)] };
+    let metadata = Metadata {
+        name: Some("n".repeat(2 << 20)),
+        author: None,
+        comments: vec!["c".repeat(3 << 20)],
+        ..Metadata::default()
+    };
     let world = World::default().with_cells([(0, 0)]).unwrap().with_metadata(metadata.clone());
     let mut closing = Window::showing(&folder, "long", world, Setup::new(&Default::default()));
     closing.key(Key::E);

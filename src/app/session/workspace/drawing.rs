@@ -37,6 +37,7 @@ impl Workspace {
             // The generation has been set, so its change is not time in which the camera should have travelled.
             generation.clone_from(&frame.generation);
         }
+        self.keep_script_time(ui, status);
         self.canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
         let palette = self.palette(settings);
         self.request_cell_ages(status, settings, &palette);

@@ -8,11 +8,11 @@ use crate::app::files::file_info::{CommandOrigin, Edition};
 use crate::app::files::link::Link;
 use crate::app::session::environment::Environment;
 use crate::app::travel::Places;
-use crate::document::{Command, SeekTarget, Speed};
+use crate::document::{Command, SeekTarget};
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::gallery::{GalleryEntry, RemotePattern};
 use crate::render::script_origin;
-use crate::world::Topology;
+use crate::world::Spec;
 
 impl Workspace {
     /// Sets the first view and speed, following the LifeViewer script in the pattern's comments if it has one.
@@ -35,15 +35,12 @@ impl Workspace {
             edition: Edition::unedited(metadata),
         });
         self.fit(&frame);
-        let is_plane = frame.config.spec.topology == Topology::Unbounded;
-        let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
-            return;
-        };
-        self.places = Places::new(script_origin(frame.config.spec.topology), pattern.middle());
-        if script.zoom.is_some() || script.offset != [None; 2] {
-            self.canvas.start_at(pattern, &script);
-        }
-        script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::new(rate))));
+        let Spec { rule, topology } = frame.config.spec;
+        let origin = script.camera_origin(topology, self.whole_area(&frame).as_ref());
+        self.places = Places::new(script_origin(topology), origin.clone(), rule);
+        self.will_resume |= script.playback.starts;
+        (self.script_run.script, self.script_run.opening) = (script, Some((origin, self.area_to_fit(&frame))));
+        self.start_script();
     }
 
     /// Goes to the view and the speed that the gallery gives for this world, and shows the bar of its bookmarks.
@@ -70,10 +67,11 @@ impl Workspace {
         self.recipe = link.recipe(self.playback.status().frame.config);
         link.remote().and_then(RemotePattern::entry).into_iter().for_each(|entry| self.show_entry(entry));
         link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place, None));
-        let generation = self.playback.status().frame.generation.clone();
-        if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation) {
+        let generation = self.playback.status().span.start;
+        let starts_later = self.script_run.script.playback.start_from.is_some();
+        if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation || starts_later) {
             self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
-            if link.view.is_none() {
+            if link.view.is_none() && !self.canvas.is_scripted() {
                 self.canvas.tracking = Tracking::Fit(None);
             }
         }

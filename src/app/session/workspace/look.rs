@@ -1,7 +1,6 @@
 //! How a tab's world looks, where the LifeViewer script in its comments has a say: its colours and its annotations.
 
 use egui::Ui;
-use num_traits::ToPrimitive;
 
 use super::Workspace;
 use crate::app::canvas::annotations;
@@ -14,8 +13,9 @@ use crate::render::{AnnotationView, Palette, ViewMode};
 impl Workspace {
     /// The palette that the world is drawn in: the user's, with the script's look unless that has been turned off.
     pub(crate) fn palette(&self, settings: &Settings) -> Palette {
+        let played = self.script_run.script.section_at(self.script_run.seconds);
         let point = self.places.visited.filter(|_| self.places.bookmarks.is_empty());
-        self.palette_in(point.map_or(ScriptSection::Opening, |nth| ScriptSection::Point(nth + 1)), settings)
+        self.palette_in(point.map_or(played, |nth| ScriptSection::Point(nth + 1)), settings)
     }
 
     fn palette_in(&self, section: ScriptSection, settings: &Settings) -> Palette {
@@ -27,7 +27,12 @@ impl Workspace {
     pub(crate) fn gif_colours(&self, settings: &Settings) -> Vec<[u8; 3]> {
         let (look, rule) = (&self.places.look, self.spec().rule);
         let palettes = look.sections().map(|section| self.palette_in(section, settings));
-        animation::colour_table(palettes, &look.inks(!self.places.labels.is_empty()), rule, settings.view_mode())
+        animation::colour_table(
+            palettes,
+            &look.inks(!self.places.labels.is_empty() || self.script_run.script.camera.waypoints.has_captions()),
+            rule,
+            settings.view_mode(),
+        )
     }
 
     /// Has the playback keep the ages of single cells for just as long as they are shown.
@@ -43,17 +48,28 @@ impl Workspace {
     /// Draws the labels, arrows and polygons, unless the settings hide them, and keeps their shapes for pictures.
     pub(super) fn show_annotations(&mut self, ui: &Ui, frame: &Frame, settings: &Settings, palette: &Palette) {
         let (area, spec) = (self.canvas.area, frame.config.spec);
+        let script = &self.script_run.script;
         let view = AnnotationView {
             camera: &self.canvas.camera.drawable_on(spec.topology),
             size: [area.width(), area.height()].map(f64::from),
             pixel_ratio: ui.pixels_per_point().into(),
             spec,
             generation: &frame.generation,
-            elapsed: frame.generation.to_f64().unwrap_or(f64::MAX),
+            elapsed: script.elapsed(&frame.generation),
             population: &frame.census.population,
             background: palette.background,
         };
-        let placed = if settings.labels { view.shapes(&self.places.look, &self.places.labels) } else { Vec::new() };
+        let mut placed = Vec::new();
+        if settings.labels {
+            placed = view.shapes(&self.places.look, &self.places.labels);
+            placed.extend(
+                script
+                    .camera
+                    .waypoints
+                    .caption_at(self.script_run.seconds)
+                    .map(|text| view.caption(text, &script.look)),
+            );
+        }
         self.labels = annotations::shapes(ui, placed, area.min);
         ui.painter_at(area).extend(self.labels.clone());
     }

@@ -5,6 +5,7 @@ mod first_view;
 mod look;
 mod navigation;
 mod polling;
+mod script;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::Shape;
 
 pub(crate) use self::drawing::CanvasRole;
+use self::script::ScriptRun;
 use super::job::Waker;
 use crate::app::canvas::Canvas;
 use crate::app::canvas::pointed_object::PointedObject;
@@ -30,7 +32,7 @@ use crate::cells::Rect;
 use crate::document::{Command, Frame, SeekTarget, SnapshotScope, Status, WorldConfig};
 use crate::engine::{Setup, plan};
 use crate::error::Result;
-use crate::format::{CommentBlock, readable_comments};
+use crate::format::{CommentBlock, ViewerScript, readable_comments};
 use crate::playback::Playback;
 use crate::rule::Rule;
 use crate::view::Camera;
@@ -62,6 +64,7 @@ pub(crate) struct Workspace {
     overlay: Overlay,
     pub(crate) minimap: Minimap,
     pub(crate) places: Places,
+    pub(crate) script_run: ScriptRun,
     /// The comments as they are shown to a reader.
     pub(crate) comments: Vec<CommentBlock>,
     /// Steers the playback during a flight through bookmarks that keep generations or speeds.
@@ -116,6 +119,7 @@ impl Workspace {
             overlay: Overlay::default(),
             minimap: Minimap::default(),
             places: Places::default(),
+            script_run: ScriptRun::default(),
             comments: Vec::new(),
             flight_time: None,
             labels: Vec::new(),
@@ -204,6 +208,7 @@ impl Workspace {
     pub(crate) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
         if self.places.refresh(&self.info.metadata) {
+            self.script_run.replace(ViewerScript::of(&self.info.metadata));
             self.comments = readable_comments(&self.info.metadata.comments);
         }
     }

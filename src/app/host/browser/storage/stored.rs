@@ -135,7 +135,8 @@ impl StoredTab {
             true if workspace.id == tabs.current().id => Some(TabRole::Current),
             is_shown => is_shown.then_some(TabRole::Beside),
         };
-        let view = canvas.exact_place(status.frame.config.spec.topology).map(|(place, corner)| StoredView {
+        let place = canvas.exact_place(status.frame.config.spec.topology).filter(|_| !canvas.is_scripted());
+        let view = place.map(|(place, corner)| StoredView {
             cell: [place.cell.x.to_string(), place.cell.y.to_string()],
             scale: place.scale,
             corner,
