@@ -87,8 +87,14 @@ impl<'a> Export<'a> {
         };
         match format {
             Format::Rle | Format::Macrocell | Format::Life106 if !self.rule.capabilities().golly_runs => {
-                let advice = if format == Format::Rle { "LifeViewer can" } else { "for LifeViewer, save it as RLE" };
-                Some(format!("Golly cannot run {}; {advice}", self.rule))
+                let advice = match format {
+                    Format::Rle if self.rule.is_pair() && self.world.generation().bit(0) => {
+                        ", and LifeViewer would start it with the wrong half; for LifeViewer, save an even generation"
+                    }
+                    Format::Rle => "; LifeViewer can",
+                    _ => "; for LifeViewer, save it as RLE",
+                };
+                Some(format!("Golly cannot run {}{advice}", self.rule))
             }
             Format::Macrocell if !is_hashed => {
                 Some(format!("Golly reads {} only from RLE, not from macrocell", self.rule))

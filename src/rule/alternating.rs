@@ -1,10 +1,9 @@
-//! Alternating rules, such as `B3/S23|B36/S125`. The first *half* steps from even generations, and the second from odd
-//! ones.
+//! Alternating rules, such as `B3/S23|B36/S125`. One *half* steps from even generations, and the other from odd ones.
 //!
 //! The engines already switch between two kernels for a B0 rule whose background flashes. A pair of rules uses the same
 //! switch, so its halves may differ only in their births and survivals.
 
-use super::binary::Neighbours;
+use super::binary::{BinaryRule, Neighbours};
 use super::binary_notation::spell_sides;
 use super::family::Family;
 use super::interned::Rule;
@@ -25,11 +24,18 @@ impl Rule {
         if let Some(fault) = even.fault_as_half().or_else(|| odd.fault_as_half()) {
             return Err(Error::unsupported(fault));
         }
-        match difference(even, odd) {
-            Some(what) => Err(Error::unsupported(format!("two rules can alternate only if they have the same {what}"))),
-            None if even == odd => Ok(even),
-            None => Ok(Self::new(Family::Alternating([even.family(), odd.family()]))),
+        if let Some(what) = difference(even, odd) {
+            return Err(Error::unsupported(format!("two rules can alternate only if they have the same {what}")));
         }
+        let halves = match [even, odd].map(|half| half.base()?.wolfram_number()) {
+            _ if even == odd => return Ok(even),
+            // An old row would give birth again under the other half, so two Wolfram rules keep only the newest row.
+            [Some(first), Some(second)] if even.states() == 2 || even.suffix().is_some() => {
+                [even.with_base(BinaryRule::moving_wolfram(first))?, odd.with_base(BinaryRule::moving_wolfram(second))?]
+            }
+            _ => [even, odd],
+        };
+        Ok(Self::new(Family::Alternating(halves.map(|half| half.family()))))
     }
 
     /// Says why the rule cannot alternate with any other, or returns `None` if it can.

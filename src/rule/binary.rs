@@ -49,10 +49,24 @@ impl BinaryRule {
         Self::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1)
     }
 
-    /// The even number of the Wolfram rule that this table is, or `None` if it is not one.
+    /// Builds Wolfram's rule of this number without its history. No cell stays live, so a single row moves downward.
+    pub(super) fn moving_wolfram(number: u8) -> Self {
+        Self::from_fn(|cells| number >> (cells >> 6) & 1 == 1)
+    }
+
+    /// The even number from which [`Self::wolfram`] builds this table, if there is one.
     pub(super) fn wolfram_number(&self) -> Option<u8> {
-        let number = (1..8).fold(0, |number, above: u16| number | u8::from(self.lives(above << 6)) << above);
-        (Self::wolfram(number) == *self).then_some(number)
+        Some(self.births_from_above()).filter(|&number| Self::wolfram(number) == *self)
+    }
+
+    /// The even number from which [`Self::moving_wolfram`] builds this table, if there is one.
+    pub(super) fn moving_wolfram_number(&self) -> Option<u8> {
+        Some(self.births_from_above()).filter(|&number| Self::moving_wolfram(number) == *self)
+    }
+
+    /// Has a bit for each arrangement of live cells in the row above that gives birth by itself.
+    fn births_from_above(&self) -> u8 {
+        (1..8).fold(0, |number, above: u16| number | u8::from(self.lives(above << 6)) << above)
     }
 
     pub(super) fn from_fn(lives: impl Fn(u16) -> bool) -> Self {

@@ -254,8 +254,10 @@ impl Lattice {
     /// A rule's tables are hexagonal if they ignore NE and SW, unless they ignore all four corners as von Neumann rules
     /// do, or are Wolfram's rules.
     fn of_tables(tables: &[BinaryRule]) -> Self {
-        let needs_hexagons =
-            |table: &BinaryRule| !table.reads_only(Neighbours::VON_NEUMANN) && table.wolfram_number().is_none();
+        let needs_hexagons = |table: &BinaryRule| {
+            !table.reads_only(Neighbours::VON_NEUMANN)
+                && table.wolfram_number().or(table.moving_wolfram_number()).is_none()
+        };
         let is_hexagonal =
             tables.iter().all(|table| table.reads_only(Neighbours::HEXAGONAL)) && tables.iter().any(needs_hexagons);
         if is_hexagonal { Self::Hexagonal } else { Self::Square }

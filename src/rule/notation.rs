@@ -61,8 +61,8 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// Reads a rule string from which whitespace has been removed.
 fn parse(text: &str) -> Result<Rule> {
-    if let Some((even, odd)) = text.split_once('|') {
-        return parse_pair(even, odd);
+    if let Some((first, second)) = text.split_once('|') {
+        return parse_pair(first, second);
     }
     let lower = text.to_ascii_lowercase();
     if let Some(rule) = von_neumann::named(text) {
@@ -106,11 +106,11 @@ fn parse_states(digits: &str) -> Result<u16> {
 }
 
 /// Reads the halves of an alternating rule. A suffix such as `History` on either half applies to both.
-fn parse_pair(even: &str, odd: &str) -> Result<Rule> {
-    if odd.contains('|') {
+fn parse_pair(first: &str, second: &str) -> Result<Rule> {
+    if second.contains('|') {
         return Err(Error::unsupported("only two rules can alternate"));
     }
-    if even.is_empty() || odd.is_empty() {
+    if first.is_empty() || second.is_empty() {
         return Err(Error::invalid("expected a rule on each side of |, as in B3/S23|B36/S125"));
     }
     let suffix_of = |half: &str| {
@@ -121,7 +121,11 @@ fn parse_pair(even: &str, odd: &str) -> Result<Rule> {
         let text = format!("{own}{}", suffix_of(other).filter(|_| suffix_of(own).is_none()).unwrap_or_default());
         parse(&text).or_else(|error| Rule::built_in(&text).ok_or_else(|| error.at(quoted(own))))
     };
-    Rule::alternating(half(even, odd)?, half(odd, even)?)
+    match (half(first, second)?, half(second, first)?) {
+        // LifeViewer starts a pair of long-range rules with its second half, and patterns are made to suit that.
+        (odd, even) if matches!(even.family(), Family::Range(_)) => Rule::alternating(even, odd),
+        (even, odd) => Rule::alternating(even, odd),
+    }
 }
 
 /// Reads a two-state rule from a MAP string, a Wolfram number, a name, or births and survivals.
@@ -233,11 +237,15 @@ impl Rule {
             Family::Triangular(rule) => rule.to_string(),
             Family::Alternating([Family::Range(even), Family::Range(odd)]) => {
                 // LifeViewer refuses a pair that mixes the notations of Larger than Life and HROT.
-                let spelt = format!("{even}|{odd}");
-                if spelt.matches(",M1,").count() == 1 { format!("{even:#}|{odd:#}") } else { spelt }
+                let spelt = format!("{odd}|{even}");
+                if spelt.matches(",M1,").count() == 1 { format!("{odd:#}|{even:#}") } else { spelt }
             }
             Family::Alternating(_) => {
                 let suffix = self.suffix().map_or("", Suffix::name);
+                let numbers = self.halves().map(|half| half.base()?.moving_wolfram_number());
+                if let ([Some(even), Some(odd)], false) = (numbers, self.has_dying_states()) {
+                    return format!("W{even}|W{odd}{suffix}");
+                }
                 let [even, odd] = self.halves().map(|half| match half.family() {
                     Family::Extended { base, neighbours, .. } => {
                         spell_table(base, spelt_in, *neighbours, *neighbours == Neighbours::MOORE)

@@ -57,7 +57,7 @@ impl Rule {
 
     /// Returns this rule with its two-state table replaced by `base`. A Generations rule keeps its number of states,
     /// and a History, Super or Investigator rule keeps its suffix.
-    fn with_base(self, base: BinaryRule) -> Result<Self> {
+    pub(super) fn with_base(self, base: BinaryRule) -> Result<Self> {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),
             Family::Extended { neighbours, suffix, .. } => Self::extended(base, neighbours, suffix),

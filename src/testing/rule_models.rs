@@ -153,9 +153,16 @@ pub(crate) fn any_wolfram_model() -> impl Strategy<Value = RuleModel> {
     any::<u8>().prop_map(wolfram)
 }
 
-/// Models two rules that take turns.
-fn alternating([even, odd]: [RuleModel; 2]) -> RuleModel {
-    let (text, states, reach) = (format!("{}|{}", even.text, odd.text), even.states, even.reach);
+/// Models a Wolfram rule as a half of a pair, in which no cell stays live.
+fn moving_wolfram(number: u8) -> RuleModel {
+    let RuleModel { text, next, .. } = wolfram(number);
+    model(text, 2, move |seen| next(&Surroundings { at: &|at| if at.1 < 0 { (seen.at)(at) } else { 0 }, ..*seen }))
+}
+
+/// Models two rules that take turns. As in LifeViewer, a pair of long-range rules starts with its second half.
+fn alternating([first, second]: [RuleModel; 2]) -> RuleModel {
+    let (text, states, reach) = (format!("{}|{}", first.text, second.text), first.states, first.reach);
+    let [even, odd] = if first.is_larger_than_life() { [second, first] } else { [first, second] };
     let next = move |seen: &Surroundings| (if seen.is_odd_generation { &odd } else { &even }.next)(seen);
     RuleModel { reach, ..model(text, states, next) }
 }
@@ -165,7 +172,7 @@ pub(crate) fn any_alternating_model() -> impl Strategy<Value = RuleModel> {
     let bases = [any_base(false), any_base(false)].prop_filter("unlike cells", |[even, odd]| even.ring == odd.ring);
     (bases, 0..9, any::<[u8; 2]>()).prop_map(|(bases, kind, numbers)| {
         alternating(match kind {
-            0 => numbers.map(|number| wolfram(if number < 128 { number & !1 } else { number })),
+            0 => [numbers[0] & !3, numbers[1] & !1 | 2].map(moving_wolfram),
             1 | 2 => bases.map(|base| generations(base, 3 + u16::from(numbers[0] % 9))),
             3 => bases.map(|base| marked(base, "History", 7)),
             4 => bases.map(|base| marked(base, "Super", 26)),

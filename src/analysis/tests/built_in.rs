@@ -73,6 +73,7 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("strobe-ship", Claim::Is("Spaceship of period 8, c/2 orthogonal")),
     ("rule-30", Claim::Grows(90)),
     ("rule-73", Claim::Grows(80)),
+    ("chevron", Claim::Is("Spaceship of period 6, c/2 orthogonal")),
     ("snowflake", Claim::Is("Oscillator of period 6")),
     ("bug", Claim::Is("Spaceship of period 5, 4c/5 orthogonal")),
     ("klein-glider", Claim::Is("Oscillator of period 192")),

@@ -129,6 +129,7 @@ fn an_object_is_whole_in_every_phase() {
         "heavyweight-spaceship",
         "copperhead",
         "strobe-ship",
+        "chevron",
         "snowflake",
         "bug",
     ] {

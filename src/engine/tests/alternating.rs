@@ -75,3 +75,16 @@ fn a_row_draws_the_true_history_of_every_odd_wolfram_rule() {
         }
     }
 }
+
+/// The populations are LifeViewer's.
+#[test]
+fn a_pair_starts_with_the_half_that_it_does_in_lifeviewer() {
+    for (rule, expected) in
+        [("B1/S|B/S012345678", [6u32, 6]), ("R2,C0,S,B1|R2,C0,S0-24,B", [3, 10]), ("W30|W110", [3, 5])]
+    {
+        let world =
+            World::new(rule.parse().unwrap(), Topology::Unbounded).with_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
+        let populations = [1u32, 2].map(|steps| world.advanced(steps).unwrap().census().unwrap().population);
+        assert_eq!(populations, expected.map(Into::into), "{rule}");
+    }
+}

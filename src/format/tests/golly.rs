@@ -58,6 +58,7 @@ fn a_rule_that_golly_lacks_is_saved_whole_with_a_warning() {
         for format in [Format::Rle, Format::Macrocell] {
             let (bytes, warnings) = written(&world, format);
             assert_eq!(warnings.concat().contains("Golly cannot run"), is_lacked, "{rule}: {warnings:?}");
+            assert_eq!(warnings.concat().contains("even generation"), rule.contains('|') && format == Format::Rle);
             assert!(load(bytes).unwrap().world.is_same_pattern(&world).unwrap(), "{rule} as {format}");
         }
     }
