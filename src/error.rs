@@ -5,6 +5,8 @@ use std::{fmt, io};
 
 use crate::engine_kind::EngineKind;
 
+const GOLLYS_RULE_FOLDER: &str = "https://github.com/AlephAlpha/golly/tree/master/Rules";
+
 /// A result whose error is [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -44,6 +46,8 @@ pub enum Remedy {
     UseEngine(&'static [EngineKind]),
     /// Install a graphics driver.
     InstallDriver,
+    /// Get the rule file of this name, which comes with Golly.
+    GetRuleFile(&'static str),
 }
 
 impl fmt::Display for Remedy {
@@ -56,6 +60,9 @@ impl fmt::Display for Remedy {
             Self::UseEngine(engines) => write!(f, "use the {} engine", EngineKind::any_of(engines)),
             Self::InstallDriver => {
                 f.write_str("install a Vulkan driver (on Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)")
+            }
+            Self::GetRuleFile(name) => {
+                write!(f, "install Golly, or copy {name}.rule to one of those folders from {GOLLYS_RULE_FOLDER}")
             }
         }
     }
@@ -158,6 +165,11 @@ impl Error {
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
         self.remedies.push(remedy);
         self
+    }
+
+    /// Adds a clause to the end of the message.
+    pub(crate) fn followed_by(self, clause: impl fmt::Display) -> Self {
+        Self { message: format!("{}; {clause}", self.message), ..self }
     }
 
     /// Prefixes the message with the place of the failure, such as a file or a line.

@@ -118,6 +118,7 @@ def test_a_picture_shows_the_cells():
         (lambda: list(World()), TypeError, "not iterable"),
         (lambda: World() | 1, TypeError, "unsupported operand"),
         (lambda: np.ones((1, 1), bool) | World(), TypeError, "unsupported operand"),
+        (lambda: World(rule="Glidelif"), ValueError, "did you mean GlideLife"),
         (lambda: Soups(density=2), ValueError, "from 0 to 1"),
         (lambda: Soups(symmetry="C3"), ValueError, "C2_1"),
         (lambda: Soups(rule="Seeds", base=World()), ValueError, "own rule"),

@@ -13,6 +13,7 @@ mod main;
 mod output;
 mod progress;
 mod render;
+mod rule_download;
 mod run;
 mod seeds;
 mod used_files;

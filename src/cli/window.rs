@@ -14,6 +14,7 @@ use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
+use crate::format;
 use crate::gallery::RemotePattern;
 use crate::rule::{Rule, suited_soup};
 use crate::world::World;
@@ -67,7 +68,7 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
     /// because only Hashlife can run those worlds.
     const TUBE_SOUP: u64 = 256;
     let suffix = given.suffix().filter(|_| given.edges.is_none());
-    let rule = given.rule.as_deref().and_then(|text| text.split(':').next()?.parse().ok());
+    let rule = given.rule.as_deref().and_then(|text| format::split_rule(text).0.parse().ok());
     let suited = rule.and_then(suited_soup).filter(|_| given.soup.is_none() && rule != Some(Rule::default()));
     let has_no_shape = given.grid.is_none() && given.edges.is_none() && suffix.is_none();
     let patch = suited.filter(|soup| soup.is_patch && has_no_shape && !setup.engine.is_dense());

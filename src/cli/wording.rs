@@ -24,6 +24,7 @@ pub(super) fn of_library_error(error: &Error) -> String {
         Remedy::LowerMemoryLimit => "lower --memory".into(),
         Remedy::SetGrid => "give it a size with --grid WxH".into(),
         Remedy::UseEngine(engines) => format!("use --engine {}", EngineKind::any_of(engines)),
+        Remedy::GetRuleFile(name) => format!("add --rule {name} once, which downloads it"),
         Remedy::ShrinkWorld | Remedy::InstallDriver => remedy.to_string(),
     })
 }

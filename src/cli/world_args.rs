@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use super::progress::Progress;
+use super::rule_download::RuleDownloader;
 use super::used_files::UsedFile;
 use super::values::{self, ObstaclesArg};
 use super::wording::{UnknownPattern, UsageError};
@@ -48,8 +49,8 @@ impl EdgesArg {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (flags override the file)")]
 pub(super) struct WorldArgs {
-    /// A file, - for standard input, a name from `lifescope patterns`, an https address, an apgcode or a
-    /// Catagolue seed
+    /// A file, - for standard input, a name from `lifescope patterns`, an https address, an apgcode, a
+    /// Catagolue seed, or a line of 5S or gliders.db
     pub(super) pattern: Option<PathBuf>,
     /// The same as PATTERN
     #[arg(short, long, value_name = "PATTERN", conflicts_with = "pattern")]
@@ -92,7 +93,7 @@ impl WorldArgs {
 
     /// Returns the topology that is written after a colon in `--rule`, if there is one.
     pub(super) fn suffix(&self) -> Option<Topology> {
-        self.rule.as_deref()?.split_once(':')?.1.parse().ok()
+        format::split_rule(self.rule.as_deref()?).1?.parse().ok()
     }
 
     /// Returns arguments that give this world again from any folder, or `None` if part of it came from a stream or
@@ -162,8 +163,9 @@ impl WorldArgs {
         let options = ReadOptions { rule_folders: self.rules.clone(), ..ReadOptions::default() };
         // Without a pattern file, a rule's file may be in the current folder.
         let file = self.pattern().filter(|pattern| !WebAddress::looks_like(&pattern.to_string_lossy()));
-        let folders = options.beside(file.unwrap_or(Path::new(""))).rule_folders;
-        let chosen = self.rule.as_deref().map(|text| format::choose_rule(text, &folders, budget)).transpose()?;
+        let fetcher = Fetcher::for_user();
+        let typed = RuleDownloader::allowed(&fetcher, options.beside(file.unwrap_or(Path::new(""))));
+        let chosen = self.rule.as_deref().map(|text| format::choose_rule(text, &typed, budget)).transpose()?;
         chosen.iter().flat_map(|chosen| &chosen.warning).for_each(output::warn);
         let (rule, suffix) = chosen.map_or((None, None), |chosen| (Some(chosen.rule), chosen.topology));
         if let Some(grown) = suffix.filter(|_| suffix != self.suffix()) {
@@ -175,6 +177,9 @@ impl WorldArgs {
         let edges = self.edges.or(self.grid.filter(|_| !is_tube).map(|_| EdgesArg::Torus));
         let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix);
         let options = ReadOptions { rule, topology, symmetry: self.symmetry, ..options };
+        // The pattern's own rule is worth a question only if it is the one that will run.
+        let may_ask = rule.is_none() && self.pattern() != Some(Path::new("-"));
+        let options = if may_ask { RuleDownloader::asking(&fetcher, options) } else { fetcher.supplying(options) };
         let mut world = match self.pattern() {
             Some(pattern) => load(pattern, &options, budget)?,
             None => World::new(options.rule.unwrap_or_default(), options.topology.unwrap_or_default()),
@@ -192,7 +197,8 @@ impl WorldArgs {
         }
         if let Some(ObstaclesArg::Pattern(path)) = &self.obstacles {
             let (rule, topology) = (Some(Rule::default()), Some(area.map_or(Topology::Unbounded, Topology::Bounded)));
-            let mask = load(path, &ReadOptions { rule, topology, symmetry: None, ..options }, budget)?;
+            let options = fetcher.supplying(ReadOptions { rule, topology, symmetry: None, ..options });
+            let mask = load(path, &options, budget)?;
             let obstacles = mask.cells().live.union(&mask.cells().obstacles, budget)?;
             world = world.with_planes(&Planes { obstacles, ..world.cells().clone() }, budget)?;
         }

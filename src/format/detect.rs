@@ -3,7 +3,7 @@
 use super::lines::{Line, Lines};
 use super::picture_rows::RowStyle;
 use super::world_builder::WorldBuilder;
-use super::{apgcode, life_1x, plaintext, rle};
+use super::{apgcode, database, life_1x, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::rule::name_of_rule_file;
@@ -18,6 +18,7 @@ pub(super) enum Syntax {
     Life,
     Vaca,
     Apgcode,
+    Database,
 }
 
 /// The most lines, not counting blanks and comments, that are searched for a header.
@@ -166,6 +167,9 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
     if first_comment("#I ").is_some() && !(0..content.len()).any(|nth| text(nth).contains('$')) {
         return Err(life_1x::include_refused());
     }
+    if let Some(&at) = content.iter().find(|&&at| database::is_entry(&head[at].text)) {
+        return Ok((Syntax::Database, at));
+    }
     let picture = find_picture(head);
     for (nth, &at) in content.iter().enumerate().take(MOST_TITLES + 1) {
         let line = text(nth);
@@ -201,7 +205,8 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
             Err(Error::invalid("not a recognised pattern format: it is binary, or UTF-16 without a byte-order mark"))
         }
         _ => Err(Error::invalid(
-            "not a recognised pattern format (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, Vaca, apgcode, PNG, BMP, GIF or zip)",
+            "not a recognised pattern format (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, Vaca, apgcode, \
+             5S, gliders.db, PNG, BMP, GIF or zip)",
         )),
     }
 }

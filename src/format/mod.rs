@@ -1,7 +1,7 @@
 //! Reads pattern files into a [`World`](crate::World), and writes worlds as pattern files.
 //!
 //! The reader detects the format from the content, not from the file's name: RLE, macrocell, plaintext, Life 1.05 and
-//! 1.06, MCell, dblife, Vaca, apgcodes, PNG, BMP and GIF, and gzip or zip of any of them.
+//! 1.06, MCell, dblife, Vaca, apgcodes, lines of 5S and gliders.db, PNG, BMP and GIF, and gzip or zip of any of them.
 //!
 //! ```
 //! use lifescope::format::{self, Format, ReadOptions};
@@ -19,6 +19,7 @@ mod archive;
 mod bytes;
 mod catagolue;
 mod comments;
+mod database;
 mod detect;
 mod export;
 mod kind;
@@ -62,12 +63,13 @@ pub(crate) use self::named::{NO_SUCH_PATTERN, is_built_in_or_seed, is_seed, open
 pub(crate) use self::output::abandon_unfinished_files;
 pub(crate) use self::output::{OutputFile, folder_of};
 pub(crate) use self::place_comments::{Bookmark, BookmarkView, MOST_PLACES, Place, is_place_comment, parse_region};
+pub(crate) use self::read_options::RuleSupplier;
 pub(crate) use self::readable_comments::{CommentBlock, readable_comments};
 pub(crate) use self::reader::{AttachedRule, read_with_rules, read_within};
 #[cfg(browser)]
 pub(crate) use self::rule_search::read_file as read_rule_file;
-pub(crate) use self::rule_search::rule_file_names;
-pub(crate) use self::rule_text::choose_rule;
+pub(crate) use self::rule_search::{read_rule_text, rule_file_names, shared_rule_name};
+pub(crate) use self::rule_text::{ChosenRule, choose_rule, split_rule};
 pub(crate) use self::script::{
     Annotation, AnnotationKind, CameraScript, RAMP_GENERATIONS, ScriptColours, ScriptLook, ScriptSection, ScriptSpeed,
     SkippedCommands, TextAlignment, ViewerScript, Waypoint, Waypoints,

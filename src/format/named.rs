@@ -1,4 +1,5 @@
-//! Finds the pattern that a name stands for: a file, a built-in pattern, an apgcode or a Catagolue seed.
+//! Finds the pattern that a name stands for: a file, a built-in pattern, an apgcode, a line of a database or a
+//! Catagolue seed.
 
 use std::io;
 use std::path::Path;
@@ -8,14 +9,14 @@ use super::lines::Lines;
 use super::read_options::{Loaded, ReadOptions};
 use super::reader::{finish, open_within, read_within};
 use super::world_builder::WorldBuilder;
-use super::{apgcode, library};
+use super::{apgcode, database, library};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
 pub(crate) const NO_SUCH_PATTERN: &str = "no such file, and it is not an apgcode or a built-in pattern";
 
-/// Reads the file of this name. If there is none, it reads the name as a built-in pattern, an apgcode or a Catagolue
-/// seed.
+/// Reads the file of this name. If there is none, it reads the name as a built-in pattern, an apgcode, a line of the
+/// 5S or gliders.db database, or a Catagolue seed.
 ///
 /// A seed may be given alone or within its `hashsoup` address. Nothing is fetched from the network.
 ///
@@ -41,7 +42,8 @@ pub fn open_named(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loade
 pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
     let name = path.to_string_lossy();
     // Checking for the file fails if the name is not a valid path, as with a long apgcode or, on Windows, an address.
-    match path.try_exists().unwrap_or_else(|_| !apgcode::looks_like(&name) && SeedAddress::parse(&name).is_none()) {
+    let holds_cells = || apgcode::looks_like(&name) || database::is_entry(&name) || SeedAddress::parse(&name).is_some();
+    match path.try_exists().unwrap_or_else(|_| !holds_cells()) {
         true => open_within(path, options, budget).map(Some),
         false => read_named(&name, options, budget),
     }
@@ -55,6 +57,8 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
         let mut builder = WorldBuilder::new(options, budget);
         let cells = apgcode::read(&mut Lines::new(Box::new(name.as_bytes())), &mut builder)?;
         finish(builder, cells, &quoted(name))
+    } else if database::is_entry(name) {
+        read_within(name.as_bytes(), &quoted(name), options, budget)
     } else if let Some(address) = SeedAddress::parse(name) {
         let mut builder = WorldBuilder::new(options, budget);
         let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(name))?;

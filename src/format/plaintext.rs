@@ -87,6 +87,7 @@ fn keep_the_rest(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilder)
 fn read_comment(text: &str, builder: &mut WorldBuilder) -> Result<()> {
     if let Some((label, rule)) = text.split_once([':', '='])
         && label.trim().eq_ignore_ascii_case("rule")
+        && Rule::is_known(rule)
         && let Ok(rule) = rule.parse::<Rule>()
         && Some(rule) != builder.states.rule
     {

@@ -1,9 +1,13 @@
 //! The options for reading a pattern, and the result of reading one.
 
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::output::folder_of;
 use crate::cells::Symmetry;
+use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
@@ -23,6 +27,16 @@ pub struct ReadOptions {
     /// The symmetry to give a Catagolue seed's soup, in place of the one in its address or the default C1. Only
     /// [`open_named`](super::open_named) reads seeds, and no other pattern is affected.
     pub symmetry: Option<Symmetry>,
+    pub(crate) rule_supplier: Option<Arc<dyn RuleSupplier>>,
+}
+
+/// A source of the rule files that Golly comes with, which is asked for one that is in no folder.
+pub(crate) trait RuleSupplier: Debug + Send + Sync + RefUnwindSafe {
+    /// The names of the rules that it may be asked for.
+    fn names(&self) -> Vec<&'static str>;
+
+    /// Gets one of those rules. Returns `None` if its file is not to be had without asking the user.
+    fn rule(&self, name: &'static str, budget: Budget) -> Result<Option<Rule>>;
 }
 
 impl ReadOptions {

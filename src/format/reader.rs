@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::read_options::{Loaded, ReadOptions};
 use super::rule_search::read_rule_text;
 use super::world_builder::{ParsedCells, WorldBuilder};
-use super::{apgcode, life_1x, macrocell, mcell, picture, plaintext, rle, script, vaca};
+use super::{apgcode, database, life_1x, macrocell, mcell, picture, plaintext, rle, script, vaca};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
@@ -98,6 +98,7 @@ fn read_cells(content: FileContent, name: &str, builder: &mut WorldBuilder) -> R
         Syntax::Mcell => mcell::read(lines, builder),
         Syntax::Life => life_1x::read(lines, builder),
         Syntax::Vaca => vaca::read(lines, builder),
+        Syntax::Database => database::read(lines, builder),
         Syntax::Apgcode => apgcode::read(lines, builder),
     };
     let cells = cells.map_err(|error| error.at(format_args!("{name}:{}", lines.number())))?;

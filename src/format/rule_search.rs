@@ -2,16 +2,18 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::bytes::{self, FileContent};
 use super::comments::is_control;
 use super::lines::Lines;
-use crate::error::{Error, Result, quoted};
+use super::read_options::RuleSupplier;
+use crate::error::{Error, Remedy, Result, quoted};
 use crate::limits::RULE_FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
 use crate::platform::files::{self, File};
 use crate::platform::folders;
-use crate::rule::{Rule, is_name, lifeviewers_meaning};
+use crate::rule::{GOLLYS_RULES, Rule, is_name, normalised, with_similar_names};
 
 const FOLDERS_VARIABLE: &str = "LIFESCOPE_RULES";
 
@@ -35,6 +37,7 @@ pub(super) struct RuleSearch {
     /// Counts the texts in `attached` against the memory budget.
     lease: Lease,
     folders: Vec<PathBuf>,
+    supplier: Option<Arc<dyn RuleSupplier>>,
     budget: Budget,
 }
 
@@ -43,7 +46,11 @@ impl RuleSearch {
         /// The memory that attached rule files may take however low the memory limit is.
         const LEAST_BYTES: u64 = 1 << 20;
         let lease = budget.with_limit(budget.limit().max(LEAST_BYTES)).lease();
-        Self { attached: Vec::new(), lease, folders: folders.to_vec(), budget }
+        Self { attached: Vec::new(), lease, folders: folders.to_vec(), supplier: None, budget }
+    }
+
+    pub(super) fn with_supplier(self, supplier: Option<Arc<dyn RuleSupplier>>) -> Self {
+        Self { supplier, ..self }
     }
 
     /// Adds a rule file that came with a pattern.
@@ -70,8 +77,8 @@ impl RuleSearch {
         self.attached.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| text.as_str())
     }
 
-    /// Finds a rule by trying, in order: attached rule files, notations, the user's folders, built-in rules, and
-    /// Golly's folders.
+    /// Finds a rule by trying, in order: attached rule files, notations, the user's folders, built-in rules,
+    /// Golly's folders, aliases, and the supplier.
     pub(super) fn find(&self, name: &str) -> Result<Rule> {
         let name = match name.strip_suffix(".rule") {
             Some(stem) if stem.contains(['/', '\\']) => {
@@ -80,10 +87,8 @@ impl RuleSearch {
             }
             stem => stem.unwrap_or(name),
         };
-        // Golly keeps the colours and icons that `Foo-x` and `Foo-y` share in the file `Foo-shared.rule`.
-        let shared = name.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"));
         if let Some(text) = self.attached_text(name) {
-            let shared = shared.and_then(|shared| self.attached_text(&shared));
+            let shared = shared_rule_name(name).and_then(|shared| self.attached_text(&shared));
             return Rule::from_file(text, shared, self.budget)
                 .map_err(|error| error.at(format_args!("@RULE {}", quoted(name))));
         }
@@ -91,40 +96,34 @@ impl RuleSearch {
             Ok(rule) => return Ok(rule),
             Err(error) => error,
         };
-        let read_from = |folders: &[PathBuf]| {
-            let path = file_of(name, folders)?;
-            let read = || {
-                let shared =
-                    shared.as_ref().and_then(|shared| file_of(shared, folders)).and_then(|path| read_file(&path).ok());
-                Rule::from_file(&read_file(&path)?, shared.as_deref(), self.budget)
-            };
-            Some(read().map_err(|error| error.at(path.display())))
-        };
         let users = users_folders(&self.folders);
-        if let Some(found) = read_from(&users).or_else(|| Rule::built_in(name).map(Ok)) {
+        if let Some(found) = self.read_from(name, &users).or_else(|| Rule::built_in(name).map(Ok)) {
             return found;
         }
         let gollys = gollys_folders();
-        match read_from(&gollys) {
-            Some(found) => found,
-            None if !is_name(name) => Err(error),
-            None if cfg!(browser) => Err(Error::unsupported(format!(
-                "rule {}: no built-in rule has this name, and the page has not been given the file {}",
-                quoted(name),
-                quoted(&file_name(name))
-            ))),
-            None => {
-                let places: Vec<String> =
-                    users.iter().chain(&gollys).map(|folder| folder.display().to_string()).collect();
-                let (file, none) =
-                    (quoted(&file_name(name)), if gollys.is_empty() { ", and Golly is not installed" } else { "" });
-                Err(Error::unsupported(format!(
-                    "rule {}: no built-in rule has this name, and there is no file {file} in {}{none}",
-                    quoted(name),
-                    places.join(", ")
-                )))
-            }
+        if let Some(found) = self.read_from(name, &gollys).or_else(|| Rule::from_alias(name)) {
+            return found;
         }
+        let has_golly = !gollys.is_empty();
+        let folders = [users, gollys].concat();
+        let (supplied, loose) = (self.supplier.as_ref().map_or(GOLLYS_RULES.into(), |it| it.names()), normalised(name));
+        // One of Golly's rules is found under any spelling, such as "Langton's loops" for `Langtons-Loops`.
+        let Some(&proper) = supplied.iter().find(|known| normalised(known) == loose) else {
+            let error = if is_name(name) { no_file(name, &folders, has_golly) } else { error };
+            let files = [rule_file_names(&self.folders), supplied.into_iter().map(String::from).collect()].concat();
+            return Err(with_similar_names(error, name, &files));
+        };
+        let supply = || self.supplier.as_ref()?.rule(proper, self.budget).transpose();
+        let missing = || Err(no_file(proper, &folders, has_golly).with_remedy(Remedy::GetRuleFile(proper)));
+        self.read_from(proper, &folders).or_else(supply).unwrap_or_else(missing)
+    }
+
+    /// Reads a rule's file from the first of `folders` that has it. Returns `None` if none does.
+    fn read_from(&self, name: &str, folders: &[PathBuf]) -> Option<Result<Rule>> {
+        let path = file_of(name, folders)?;
+        let shared = shared_rule_name(name).and_then(|shared| read_file(&file_of(&shared, folders)?).ok());
+        let rule = read_file(&path).and_then(|text| Rule::from_file(&text, shared.as_deref(), self.budget));
+        Some(rule.map_err(|error| error.at(path.display())))
     }
 
     /// Returns a warning if `name`, which was resolved to the built-in `rule`, means another rule in LifeViewer or in
@@ -134,7 +133,7 @@ impl RuleSearch {
             return None;
         }
         let taken = format!("the name {} was taken as {rule}", quoted(name));
-        if let Some(other) = lifeviewers_meaning(name) {
+        if let Some(other) = rule.otherwise_in_lifeviewer(name) {
             return Some(format!("{taken}, but in LifeViewer it is {other}; write the rule out to choose"));
         }
         // A built-in name of a two-state rule wins over a rule file of that name, although Golly would run the file.
@@ -143,6 +142,18 @@ impl RuleSearch {
         (other.two_state_table() != rule.two_state_table())
             .then(|| format!("{taken}, but {} is another rule; rename that to use it", path.display()))
     }
+}
+
+/// The error for a name that is not built in, and whose file is in none of `folders`.
+fn no_file(name: &str, folders: &[PathBuf], has_golly: bool) -> Error {
+    let file = quoted(&file_name(name));
+    let places: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
+    let absence = match has_golly {
+        _ if cfg!(browser) => format!("the page has not been given the file {file}"),
+        true => format!("there is no file {file} in {}", places.join(", ")),
+        false => format!("there is no file {file} in {}, and Golly is not installed", places.join(", ")),
+    };
+    Error::unsupported(format!("rule {}: no built-in rule has this name, and {absence}", quoted(name)))
 }
 
 /// The folders of rule files that the user controls: `first`, those in `LIFESCOPE_RULES`, and the user's own folder.
@@ -168,6 +179,12 @@ pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     names
 }
 
+/// The name of the file `Foo-shared.rule`, without its extension, in which Golly keeps the colours and icons that `Foo-x`
+/// and `Foo-y` share.
+pub(crate) fn shared_rule_name(rule: &str) -> Option<String> {
+    rule.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"))
+}
+
 /// The file name for a rule. Path separators are replaced, so that a rule's name cannot lead out of a folder.
 fn file_name(rule: &str) -> String {
     rule.replace(['/', '\\', ':'], "_") + ".rule"
@@ -182,7 +199,7 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
 }
 
 /// Reads a rule file's text, with each line trimmed and cleared of control characters.
-pub(super) fn read_rule_text(input: impl Read) -> Result<String> {
+pub(crate) fn read_rule_text(input: impl Read) -> Result<String> {
     let FileContent::Text(stream) = bytes::unwrap(Box::new(input))? else {
         return Err(Error::invalid("a rule file is text"));
     };

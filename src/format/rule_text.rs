@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::read_options::ReadOptions;
 use super::rule_search::RuleSearch;
 use crate::cells::Grid;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::rule::Rule;
+use crate::rule::{Rule, is_alias};
 use crate::world::Topology;
 
 /// Parses a rule as files give it: anything that [`find_rule`](super::find_rule) accepts, and then an optional topology
@@ -19,7 +20,8 @@ use crate::world::Topology;
 /// # Ok::<(), lifescope::Error>(())
 /// ```
 pub fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topology>)> {
-    choose_rule(text, folders, Budget::default()).map(|chosen| (chosen.rule, chosen.topology))
+    let options = ReadOptions { rule_folders: folders.to_vec(), ..ReadOptions::default() };
+    choose_rule(text, &options, Budget::default()).map(|chosen| (chosen.rule, chosen.topology))
 }
 
 /// The result of parsing a rule string that a user has given.
@@ -31,16 +33,21 @@ pub(crate) struct ChosenRule {
 }
 
 /// Like [`parse_rule`], but also returns any warning, and compiles a rule file within `budget`.
-pub(crate) fn choose_rule(text: &str, folders: &[PathBuf], budget: Budget) -> Result<ChosenRule> {
-    let ((name, grid), search) = (split_rule(text), RuleSearch::new(folders, budget));
+pub(crate) fn choose_rule(text: &str, options: &ReadOptions, budget: Budget) -> Result<ChosenRule> {
+    let (name, grid) = split_rule(text);
+    let search = RuleSearch::new(&options.rule_folders, budget).with_supplier(options.rule_supplier.clone());
     let rule = search.find(name)?;
     let topology = grid.map(|grid| with_room_for(rule, grid.parse()?)).transpose()?;
     Ok(ChosenRule { rule, topology, warning: search.other_meaning(name, rule).or(rule.icon_warning()) })
 }
 
 /// Splits a rule string at its colon into the rule and the grid's suffix, if it has one.
-pub(super) fn split_rule(text: &str) -> (&str, Option<&str>) {
-    text.split_once(':').map_or((text.trim(), None), |(rule, grid)| (rule.trim(), Some(grid)))
+pub(crate) fn split_rule(text: &str) -> (&str, Option<&str>) {
+    let mut ends = text.match_indices(':').map(|(at, _)| at).chain([text.len()]);
+    let first = ends.next().unwrap_or(text.len());
+    // A name may have a colon of its own, as "9:43 at Knight" does.
+    let end = ends.next().filter(|&second| is_alias(&text[..second])).unwrap_or(first);
+    (text[..end].trim(), text.get(end + 1..))
 }
 
 /// Enlarges the grid of a Larger than Life or HROT rule as Golly does, so that each side is at least twice the range.
@@ -60,7 +67,7 @@ pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> 
 pub(super) fn stated_rule(line: &str) -> Option<&str> {
     let is_remark = |text: &str| {
         let (rule, grid) = split_rule(text);
-        let is_rule = || rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Topology>().is_ok());
+        let is_rule = || Rule::is_known(rule) && grid.is_none_or(|grid| grid.parse::<Topology>().is_ok());
         text.contains(' ') && !text.contains('/') && !is_rule()
     };
     after_rule_mark(line).filter(|text| !is_remark(text))

@@ -78,7 +78,7 @@ impl WorldBuilder {
             rule_remark: None,
             embedded_rule: None,
             states: StateReader::under(options.rule.unwrap_or_default()),
-            rules: RuleSearch::new(&options.rule_folders, budget),
+            rules: RuleSearch::new(&options.rule_folders, budget).with_supplier(options.rule_supplier.clone()),
             budget,
             options: options.clone(),
             titles: Vec::new(),

@@ -3,6 +3,7 @@
 
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use flate2::read::GzDecoder;
@@ -10,12 +11,14 @@ use sha2::{Digest, Sha256};
 
 use super::address::WebAddress;
 use super::download::{DownloadRequest, ExpectedLength, FetchControl, HeldFile, wrong_file};
+use super::entries::RULE_FILES;
 use super::entry::{GalleryEntry, GalleryFile};
 use crate::error::{Error, Result};
 use crate::limits::DOWNLOAD_BYTES;
 use crate::memory::Budget;
 use crate::platform::files::File;
 use crate::platform::{download_cache, folders, threads};
+use crate::rule::Rule;
 
 /// The places that files may be taken from. The default has none, so it finds nothing and downloads nothing.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +29,10 @@ pub(crate) struct Fetcher {
     pub(crate) cache: Option<PathBuf>,
     /// How long a server may stay silent, or `None` if the network must not be used.
     pub(crate) patience: Option<Duration>,
+    /// The rule files that can be got by name.
+    pub(crate) rule_files: &'static [GalleryFile],
+    /// The rules that have been got so far, by name. They stay usable even where nothing can be cached.
+    pub(crate) fetched_rules: Arc<Mutex<Vec<(&'static str, Rule)>>>,
 }
 
 impl Fetcher {
@@ -34,7 +41,8 @@ impl Fetcher {
     /// A fetcher that uses the user's Golly, the user's cache and the network.
     pub(crate) fn for_user() -> Self {
         let golly = folders::in_golly("Patterns").and_then(|patterns| Some(patterns.parent()?.to_owned()));
-        Self { golly, cache: folders::downloads(), patience: Some(Self::PATIENCE) }
+        let (cache, patience) = (folders::downloads(), Some(Self::PATIENCE));
+        Self { golly, cache, patience, rule_files: RULE_FILES, fetched_rules: Arc::default() }
     }
 
     /// Returns a copy that never uses the network.
@@ -44,7 +52,12 @@ impl Fetcher {
 
     /// The bytes that opening an entry would download. This reads and hashes files, so call it from a job.
     pub(crate) fn missing_bytes(&self, entry: &GalleryEntry) -> u64 {
-        entry.files().filter(|file| self.find(file).is_none()).map(|file| file.bytes).sum()
+        entry.files().filter(|file| !self.has(file)).map(|file| file.bytes).sum()
+    }
+
+    /// Whether a file can be had without a download.
+    pub(super) fn has(&self, file: &GalleryFile) -> bool {
+        self.find(file).is_some()
     }
 
     /// Gets a gallery's file. A download that cannot be cached is still used, with a warning.

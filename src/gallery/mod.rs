@@ -1,7 +1,8 @@
 //! The gallery: famous patterns that are too large to build in, or are not ours to ship.
 //!
 //! The program holds only a description of each, with the address and the hash of its file. `entry` has the types, and
-//! `entries` has the list. A [`RemotePattern`] is an entry or a web address, and a [`Fetcher`] gets its files.
+//! `entries` has the list. A [`RemotePattern`] is an entry or a web address, and a [`Fetcher`] gets its files. It also
+//! gets those of a [`RemoteRule`], which is one of the rules that Golly comes with.
 
 mod address;
 mod download;
@@ -9,6 +10,7 @@ mod entries;
 mod entry;
 mod fetcher;
 mod remote;
+mod remote_rule;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -20,3 +22,4 @@ pub(crate) use self::entry::GalleryEntry;
 pub(crate) use self::entry::GalleryFile;
 pub(crate) use self::fetcher::Fetcher;
 pub(crate) use self::remote::RemotePattern;
+pub(crate) use self::remote_rule::RemoteRule;

@@ -3,9 +3,11 @@
 //! A [`Rule`] refers to an interned [`Family`], which is its definition. The rest of the program learns what a rule can
 //! do from the record in `capabilities.rs`, so only this folder and the constructors of kernels match on the family.
 
+mod aliases;
 mod alternating;
 mod binary;
 mod binary_notation;
+mod by_name;
 mod capabilities;
 mod decision_tree;
 mod descriptions;
@@ -22,6 +24,7 @@ mod notation;
 mod partitioned;
 mod random;
 mod range;
+mod refusals;
 mod state_changes;
 mod state_code;
 mod states;
@@ -32,17 +35,20 @@ mod triangular;
 mod von_neumann;
 mod wolfram;
 
+pub(crate) use self::aliases::{aliases, is_alias};
 pub(crate) use self::binary::{BinaryRule, NeighbourCounts, Neighbours};
+pub(crate) use self::by_name::with_similar_names;
 pub(crate) use self::capabilities::KernelKind;
 pub(crate) use self::decision_tree::{DecisionTree, TreeLevel};
 pub(crate) use self::descriptions::{RuleDescription, RuleSample, SoupSettings, spelling_of, suited_soup};
 pub(crate) use self::family::{Family, Suffix};
 pub(crate) use self::file::name_of_rule_file;
+pub(crate) use self::golly_files::GOLLYS_RULES;
 pub(crate) use self::icons::{ICONS_ACROSS, IconSet, IconSheet};
 pub use self::interned::Rule;
 pub(crate) use self::isotropy::Orientation;
 pub(crate) use self::margolus::BlockTable;
-pub(crate) use self::names::{lifeviewers_meaning, named_rules};
+pub(crate) use self::names::{named_rules, normalised};
 pub(crate) use self::notation::is_name;
 pub(crate) use self::range::RangeRule;
 pub(crate) use self::state_code::{MOST_STATE_PLANES, StateCode};

@@ -1,4 +1,4 @@
-//! The names that rules commonly go by.
+//! The names of the best-known rules, which the Rules panel lists. `aliases.rs` has many more.
 
 /// A list of rules, each as its names and then its notation or the text of its file. The first name is the one that is
 /// shown. Names are compared in their [`normalised`] form.
@@ -12,7 +12,6 @@ pub(super) const TWO_STATE: Names = &[
     (&["Day & Night", "dayandnight"], "B3678/S34678"),
     (&["Life without death", "lwod", "flakes", "inkspot"], "B3/S012345678"),
     (&["2x2"], "B36/S125"),
-    (&["2x2 2"], "B3678/S1258"),
     (&["34 Life"], "B34/S34"),
     (&["Amoeba"], "B357/S1358"),
     (&["Anneal"], "B4678/S35678"),
@@ -26,17 +25,14 @@ pub(super) const TWO_STATE: Names = &[
     (&["DotLife"], "B3/S023"),
     (&["DrighLife"], "B367/S23"),
     (&["DryLife"], "B37/S23"),
-    (&["DryLife without Death"], "B37/S012345678"),
     (&["EightLife"], "B3/S238"),
     (&["Electrified Maze"], "B45/S12345"),
     (&["Flock"], "B3/S12"),
     (&["Fredkin"], "B1357/S02468"),
     (&["Gems"], "B3457/S4568"),
-    (&["Gems Minor"], "B34578/S456"),
     (&["Geology"], "B3578/S24678"),
     (&["Gnarl"], "B1/S1"),
     (&["Grounded Life"], "B35/S23"),
-    (&["HighLife without Death"], "B36/S012345678"),
     (&["Holstein"], "B35678/S4678"),
     (&["HoneyLife"], "B38/S238"),
     (&["H-trees"], "B1/S012345678"),
@@ -48,15 +44,12 @@ pub(super) const TWO_STATE: Names = &[
     (&["Live Free or Die"], "B2/S0"),
     (&["LongLife"], "B345/S5"),
     (&["LowDeath"], "B368/S238"),
-    (&["LowDeath without Death"], "B368/S012345678"),
     (&["LowLife"], "B3/S13"),
     (&["Maze"], "B3/S12345"),
     (&["Mazectric"], "B3/S1234"),
-    (&["Mazectric with Mice"], "B37/S1234"),
     (&["Maze with Mice"], "B37/S12345"),
     (&["Move", "morley"], "B368/S245"),
     (&["Pedestrian Life"], "B38/S23"),
-    (&["Pedestrian Life without Death"], "B38/S012345678"),
     (&["Plow World"], "B378/S012345678"),
     (&["Pseudo Life"], "B357/S238"),
     (&["Replicator"], "B1357/S1357"),
@@ -113,6 +106,18 @@ pub(super) const OTHERS: Names = &[
     (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
+/// The named rules that every rule file of the same name overrides, as it does the names in `aliases.txt`. A new name
+/// belongs here or there, so that it hides nobody's file.
+pub(super) const AFTER_FILES: Names = &[
+    (&["2x2 2"], "B3678/S1258"),
+    (&["DryLife without Death"], "B37/S012345678"),
+    (&["Gems Minor"], "B34578/S456"),
+    (&["HighLife without Death"], "B36/S012345678"),
+    (&["LowDeath without Death"], "B368/S012345678"),
+    (&["Mazectric with Mice"], "B37/S1234"),
+    (&["Pedestrian Life without Death"], "B38/S012345678"),
+];
+
 /// The built-in names that mean a different rule in LifeViewer, each with the rule that it means there.
 const OTHERWISE_IN_LIFEVIEWER: Names =
     &[(&["Bugs"], "B3567/S15678"), (&["InverseLife"], "B012345678/S34678"), (&["Majority"], "B45678/S5678")];
@@ -123,16 +128,17 @@ pub(super) const FILES: Names = &[
     (&["Langton's Ant"], include_str!("../../patterns/Langtons-Ant.rule")),
 ];
 
-/// Lists every rule that has a name and needs no file from the user. Each item is the name, the notation (empty if
+/// Lists the rules that are named in this file or need no notation. Each item is the name, the notation (empty if
 /// there is none), and the rule's other names.
 pub(crate) fn named_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static [&'static str])> {
     const FAMILIES: [&str; 6] = ["LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29", "Nobili32", "Hutton32"];
-    let spelled = TWO_STATE.iter().chain(OTHERS).map(|(names, notation)| (names[0], *notation, &names[1..]));
+    let spelled =
+        TWO_STATE.iter().chain(AFTER_FILES).chain(OTHERS).map(|(names, notation)| (names[0], *notation, &names[1..]));
     spelled.chain(FILES.iter().map(|(names, _)| names[0]).chain(FAMILIES).map(|name| (name, "", &[][..])))
 }
 
 /// If a built-in name means a different rule in LifeViewer, returns the notation of that rule.
-pub(crate) fn lifeviewers_meaning(name: &str) -> Option<&'static str> {
+pub(super) fn lifeviewers_meaning(name: &str) -> Option<&'static str> {
     look_up(OTHERWISE_IN_LIFEVIEWER, name)
 }
 
@@ -143,7 +149,7 @@ pub(super) fn look_up(names: Names, name: &str) -> Option<&'static str> {
 
 /// Puts a name in lower case and removes the characters that only separate words. Other punctuation is part of the
 /// name, as in `Conway--`.
-pub(super) fn normalised(name: &str) -> String {
+pub(crate) fn normalised(name: &str) -> String {
     let name = name.to_ascii_lowercase().replace([' ', '\'', '\u{2019}', '&'], "");
     if name.split(['-', '_']).any(str::is_empty) { name } else { name.replace(['-', '_'], "") }
 }

@@ -3,7 +3,6 @@
 //! A rule is written in the simplest notation that can express it, which is its canonical name.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::binary::{BinaryRule, Neighbours};
 use super::binary_notation::{
@@ -15,26 +14,16 @@ use super::interned::Rule;
 use super::margolus::MargolusRule;
 use super::range::RangeRule;
 use super::triangular::{TriangleNeighbours, TriangularRule};
-use super::{names, partitioned, von_neumann, wolfram};
+use super::{names, partitioned, refusals, von_neumann, wolfram};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{RULE_CHARACTERS, STATES};
 use crate::memory::Budget;
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    /// Reads any notation that Golly does, Catagolue's, isotropic hexagonal letters, or a common name. No rule file
-    /// is looked for; [`format::find_rule`](crate::format::find_rule) does that.
-    fn from_str(text: &str) -> Result<Self> {
-        Self::from_notation(text).or_else(|error| Self::built_in(text).ok_or(error))
-    }
-}
 
 impl Rule {
     /// Reads a notation, or the name of a two-state rule or of one of von Neumann's.
     pub(crate) fn from_notation(text: &str) -> Result<Self> {
         let outcome = match text.len() {
-            ..=RULE_CHARACTERS => parse(&text.replace(char::is_whitespace, "")),
+            ..=RULE_CHARACTERS => parse_or_name_family(&text.replace(char::is_whitespace, "")),
             _ => Err(Error::too_large(format!("it is too long: the limit is {RULE_CHARACTERS} characters"))),
         };
         outcome.map_err(|error| error.at(format_args!("rule {}", quoted(text))))
@@ -57,6 +46,19 @@ pub(crate) fn is_name(text: &str) -> bool {
         && !(text.contains(['/', ',', '|'])
             || is_long_map
             || ["b", "s", "bs", "g", "r", "w"].into_iter().any(is_numbered))
+}
+
+/// Like [`parse`], but the error for a family that is not run here names that family.
+fn parse_or_name_family(text: &str) -> Result<Rule> {
+    let is_counts = !is_name(text) && map_digits(text).is_none();
+    // CAViewer may end a rule of range 1 with its neighbourhood, which is Moore's or hexagonal.
+    let hexagonal = text.strip_suffix("/NH").map(|counts| format!("{counts}H"));
+    let plain = text.strip_suffix("/NM").or(hexagonal.as_deref()).filter(|_| is_counts).unwrap_or(text);
+    match parse(plain) {
+        Ok(rule) => refusals::refusal_of_capitals(text).map_or(Ok(rule), Err),
+        Err(error) if is_counts => Err(refusals::refusal_of(text).unwrap_or(error)),
+        Err(error) => Err(error),
+    }
 }
 
 /// Reads a rule string from which whitespace has been removed.

@@ -109,7 +109,7 @@ fn refusals_name_their_cause() {
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,16", "from 0 to 15"),
         ("M15,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "end with 0"),
         ("2PCA4,1,4,8,3,1,10,6,7,2,9,5,11,12,13,14,15", "start with 0"),
-        ("Conway--", "Conway--"),
+        ("Conway---", "Conway---"),
         ("MAPAAAA", "base64"),
         ("B3/B3", "expected births"),
         ("23", "expected births"),

@@ -47,6 +47,9 @@ impl FromStr for Topology {
 
 /// Parses a suffix that is already in capitals and has no spaces.
 fn parse(suffix: &str) -> Result<Topology> {
+    if suffix.contains(":N") {
+        return Err(Error::unsupported("naive rules, which update their cells one by one, are not supported"));
+    }
     let (letter, size) = suffix.split_at_checked(1).ok_or_else(malformed)?;
     let sides = match size.split_once(',') {
         Some((width, height)) => [SideText::parse(width)?, SideText::parse(height)?],

@@ -142,3 +142,19 @@ fn https_needs_a_trusted_certificate_and_is_never_left_for_http() {
     assert_fails(command("moved.rle").env("SSL_CERT_FILE", "cert.pem"), 1, "redirects to an address that is not https");
     assert!(plain.requests().is_empty());
 }
+
+#[test]
+fn a_typed_rule_of_gollys_is_downloaded_but_a_patterns_rule_is_not() {
+    let (folder, proxy) = (tempdir().unwrap(), refusing_proxy());
+    let command = |args| with_proxy(folder.path(), args, Some(&proxy));
+    fs::write(folder.path().join("a.rle"), "x = 1, y = 1, rule = TriRep\nB!").unwrap();
+    let found = command("run a.rle -n 0 --json").output().unwrap();
+    if found.status.success() {
+        // An installed Golly 5 has the rule, so there is nothing to download.
+        assert!(text(&found.stdout).contains("TriRep") && proxy.requests().is_empty());
+        return;
+    }
+    assert!(text(&found.stderr).contains("add --rule TriRep once") && proxy.requests().is_empty());
+    assert_fails(&mut command("run a.rle -n 0 --rule trirep"), 1, "cannot download TriRep.rule");
+    assert_eq!(proxy.requests().len(), 1);
+}

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::floating::{FloatingPaste, LoadedPaste};
+use super::floating::{FloatingPaste, LoadedPaste, PasteOutcome};
 use super::found_object::{FoundObject, SelectedObject};
 use super::population::SelectionPopulation;
 use super::selection_move::SelectionMove;
@@ -75,7 +75,9 @@ pub(crate) struct Editor {
     /// The text or picture that the floating paste is made from, if it is made from one.
     pub(crate) stencil: Option<StencilPaste>,
     /// The job that is reading a pattern to be pasted.
-    reading: Option<Job<LoadedPaste>>,
+    reading: Option<Job<PasteOutcome>>,
+    /// A pattern that could not be pasted for lack of its rule, and that the explorer is to open instead.
+    pub(crate) to_open: Option<WorldSource>,
     pub(super) library_drag: Option<LibraryDrag>,
     /// The number of the latest gesture, such as a brush stroke or a drag of the selection. Edits that share a number
     /// are undone together.
@@ -176,7 +178,14 @@ impl Editor {
     fn poll_paste(&mut self, playback: &Playback, status: &Status, environment: &mut Environment) {
         if let Some(outcome) = Job::finished(&mut self.reading) {
             let notices = &mut environment.notices;
-            self.floating = notices.checked(outcome).map(|read| read.into_floating(&status.frame, notices));
+            match notices.checked(outcome) {
+                Some(PasteOutcome::Loaded(read)) => self.floating = Some(read.into_floating(&status.frame, notices)),
+                Some(PasteOutcome::NeedsRule(source)) => {
+                    self.to_open = Some(source);
+                    (environment.waker)();
+                }
+                None => {}
+            }
             self.selection.take_if(|_| self.floating.is_some());
             self.library_drag.take_if(|_| self.floating.is_none());
         }

@@ -31,18 +31,24 @@ pub(super) struct LoadedPaste {
     source: WorldSource,
 }
 
+pub(super) enum PasteOutcome {
+    Loaded(Box<LoadedPaste>),
+    /// The pattern's rule has to be downloaded. The pattern is to be opened instead, which asks about that.
+    NeedsRule(WorldSource),
+}
+
 impl LoadedPaste {
-    pub(super) fn start(source: WorldSource, environment: &Environment) -> Job<Self> {
+    pub(super) fn start(source: WorldSource, environment: &Environment) -> Job<PasteOutcome> {
         let (budget, rule_folders) = (environment.setup.budget, environment.rule_folders.clone());
         let fetcher = environment.fetcher.clone();
         Job::start(&environment.waker, move |control| {
-            let Loaded { world, warnings } = source.read(&rule_folders, &fetcher, budget, control)?;
+            let Loaded { world, warnings } = match source.read(&rule_folders, &fetcher, budget, control) {
+                Err(error) if fetcher.rule_wanted_by(&error).is_some() => return Ok(PasteOutcome::NeedsRule(source)),
+                loaded => loaded?,
+            };
             let clip = Clip::around(world.cells().to_trees(budget)?, world.rule());
-            Ok(Self {
-                clip: clip.ok_or_else(|| Error::invalid("the pattern has no cells to paste"))?,
-                warnings,
-                source,
-            })
+            let clip = clip.ok_or_else(|| Error::invalid("the pattern has no cells to paste"))?;
+            Ok(PasteOutcome::Loaded(Box::new(Self { clip, warnings, source })))
         })
     }
 

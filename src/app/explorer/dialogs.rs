@@ -57,7 +57,7 @@ impl Dialog {
         environment: &mut Environment,
     ) -> Option<Result<DialogAnswer>> {
         let reply = match place.as_mut()? {
-            Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, &environment.setup)),
+            Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, environment)),
             Self::Bookmark(form) => show_modal(ui, "bookmark", false, |ui| form.show(ui)),
             Self::Prompt(prompt) => show_modal(ui, "prompt", false, |ui| prompt.show(ui)),
             Self::Commands(palette) => show_modal(ui, "commands", true, |ui| palette.show(ui, controls)),

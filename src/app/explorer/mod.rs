@@ -234,7 +234,8 @@ impl Explorer {
             });
         }
         let pasted = self.clipboard.poll(ui, self.tabs.current_mut(), &mut self.environment);
-        pasted.into_iter().for_each(|source| self.open(source));
+        let unpasted = self.tabs.current_mut().editor.to_open.take();
+        pasted.into_iter().chain(unpasted).for_each(|source| self.open(source));
         text::refuse_long_input(ui).into_iter().for_each(|refusal| self.environment.notices.tell(refusal));
         // Opening and closing files may change the tabs, so this comes before anything is read from the tabs.
         if let Some(picture) = self.files.update(ui, self.dialog.is_some(), &mut self.tabs, &mut self.environment) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{DragValue, Ui};
 
 use super::soup_recipe::{SoupRecipe, fresh_seed, soup_area};
+use crate::app::session::environment::Environment;
 use crate::app::session::settings::Settings;
 use crate::app::widgets::modal::{Reply, replies};
 use crate::app::widgets::text::{error_label, typed_number};
@@ -101,7 +102,7 @@ impl NewWorldForm {
         })
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, setup: &Setup) -> Option<Reply> {
+    pub(crate) fn show(&mut self, ui: &mut Ui, environment: &Environment) -> Option<Reply> {
         ui.heading("New world");
         ui.add_space(4.0);
         ui.spacing_mut().slider_width = 170.0;
@@ -124,11 +125,11 @@ impl NewWorldForm {
                     DragValue::new(&mut self.seed).range(0..=1u64 << 53).custom_parser(typed_number),
                 )
             });
-            self.form.show(ui, is_filled && !self.is_patch(), setup);
+            self.form.show(ui, is_filled && !self.is_patch(), environment);
         });
         self.follow_rule();
         ui.add_space(4.0);
-        let memory = self.memory_text(setup);
+        let memory = self.memory_text(&environment.setup);
         match &memory {
             Ok(text) => ui.weak(text),
             Err(error) => error_label(ui, error),

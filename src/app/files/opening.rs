@@ -8,7 +8,6 @@ use egui::Ui;
 use super::download_question;
 #[cfg(browser)]
 use super::file_info::ShortForm;
-use super::link::Link;
 use super::recovery_copy::RecoveryCopy;
 use super::source::WorldSource;
 use crate::app::session::environment::Environment;
@@ -22,6 +21,7 @@ use crate::engine::{Setup, plan};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Loaded;
+use crate::gallery::{FetchControl, RemoteRule};
 
 /// The tab in which a world is to be shown once it has loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,8 @@ struct OpenSettings {
     /// Whether the world is the user's unsaved work, from a recovery copy. If so, opening it cannot be cancelled, so
     /// that a stray Esc cannot make the work seem lost.
     is_recovery: bool,
+    /// A rule whose file the user has agreed to download for this world.
+    rule_to_fetch: Option<RemoteRule>,
 }
 
 impl OpenRequest {
@@ -74,8 +76,14 @@ impl OpenRequest {
     /// Like [`Self::new`], but `source` is called on the loading thread, so it may block, as when it waits for a copy
     /// of another tab's cells.
     pub(crate) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
-        let settings =
-            OpenSettings { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };
+        let settings = OpenSettings {
+            choice,
+            set_up: Box::new(|_| {}),
+            has_made_room: false,
+            engine: None,
+            is_recovery: false,
+            rule_to_fetch: None,
+        };
         Self { source: Box::new(source), settings }
     }
 
@@ -104,14 +112,20 @@ enum OpenOutcome {
     Loaded(Box<LoadedWorld>),
     /// Loading ran out of memory, but might succeed if the open worlds freed their spare memory.
     NoRoom(WorldSource, Error),
-    /// The link's pattern has to be downloaded, and the user must first be asked this question.
-    Unasked(Box<Link>, String),
+    Unasked(NeededDownload),
 }
 
-/// A link that is waiting for the user to allow its download.
-struct UnaskedDownload {
-    link: Box<Link>,
+/// A download that a world needs, and that the user must first be asked about.
+struct NeededDownload {
+    source: WorldSource,
+    /// The rule whose file is needed, or `None` if the source is a link that needs its pattern.
+    rule: Option<RemoteRule>,
     question: String,
+}
+
+/// A world that is waiting for the user to allow a download.
+struct UnaskedDownload {
+    needed: NeededDownload,
     settings: OpenSettings,
 }
 
@@ -183,16 +197,20 @@ impl Opener {
         self.unasked.is_some()
     }
 
-    /// Asks whether a link may download its pattern, if one is waiting for that, and opens it if the user agrees.
+    /// Asks about the download that a world is waiting for, if there is one, and opens the world if the user agrees.
     pub(super) fn show_question(&mut self, ui: &Ui) {
-        let Some(reply) = self.unasked.as_ref().and_then(|own| download_question::show(ui, &own.question)) else {
+        let Some(reply) = self.unasked.as_ref().and_then(|own| download_question::show(ui, &own.needed.question))
+        else {
             return;
         };
-        if let Some(UnaskedDownload { mut link, settings, .. }) = self.unasked.take().filter(|_| reply == Reply::Yes) {
-            link.may_download = true;
+        if let Some(UnaskedDownload { needed, settings }) = self.unasked.take().filter(|_| reply == Reply::Yes) {
+            let NeededDownload { mut source, rule, .. } = needed;
+            if let (WorldSource::Link(link), None) = (&mut source, rule) {
+                link.may_download = true;
+            }
             // A download can always be cancelled, even for a tab that is being restored.
-            let settings = OpenSettings { is_recovery: false, ..settings };
-            self.waiting.push_front(OpenRequest { source: Box::new(|| Ok(WorldSource::Link(link))), settings });
+            let settings = OpenSettings { is_recovery: false, rule_to_fetch: rule, ..settings };
+            self.waiting.push_front(OpenRequest { source: Box::new(|| Ok(source)), settings });
         }
     }
 
@@ -209,8 +227,8 @@ impl Opener {
     pub(super) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
         let opened = Job::finished(&mut self.job).and_then(|outcome| match (outcome, self.settings.take()?) {
             (Ok(OpenOutcome::Loaded(loaded)), settings) => Some(OpenedWorld { loaded, settings }),
-            (Ok(OpenOutcome::Unasked(link, question)), settings) => {
-                self.unasked = Some(UnaskedDownload { link, question, settings });
+            (Ok(OpenOutcome::Unasked(needed)), settings) => {
+                self.unasked = Some(UnaskedDownload { needed, settings });
                 None
             }
             (Ok(OpenOutcome::NoRoom(source, _)), settings) if !settings.has_made_room => {
@@ -241,19 +259,22 @@ impl Opener {
         let Some(OpenRequest { source, settings }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
         let (setup, waker, rule_folders) =
             (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
-        let (engine, fetcher) = (settings.engine, environment.fetcher.clone());
+        let (engine, rule_to_fetch, fetcher) = (settings.engine, settings.rule_to_fetch, environment.fetcher.clone());
         self.settings = Some(settings);
         self.job = Some(Job::start(&environment.waker, move |control| {
-            let source = match source()? {
-                WorldSource::Link(link) => match link.question(&fetcher) {
-                    Some(question) => return Ok(OpenOutcome::Unasked(link, question)),
-                    None => WorldSource::Link(link),
-                },
-                source => source,
-            };
+            let source = source()?;
+            if let WorldSource::Link(link) = &source
+                && let Some(question) = link.question(&fetcher)
+            {
+                return Ok(OpenOutcome::Unasked(NeededDownload { source, rule: None, question }));
+            }
             let budget = setup.budget;
             let load = || {
-                let Loaded { world, warnings } = source.read(&rule_folders, &fetcher, budget, control)?;
+                let fetching =
+                    FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
+                let fetched = rule_to_fetch.map(|rule| rule.fetch(&fetcher, budget, fetching)).transpose()?;
+                let Loaded { world, mut warnings } = source.read(&rule_folders, &fetcher, budget, control)?;
+                warnings.extend(fetched.into_iter().flatten());
                 let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
                 // An engine that was named on the command line is also used for every later world that it can run.
                 let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
@@ -266,7 +287,10 @@ impl Opener {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory && budget.available() < budget.limit() => {
                     Ok(OpenOutcome::NoRoom(source, error))
                 }
-                Err(error) => Err(error),
+                Err(error) => {
+                    let rule = fetcher.rule_wanted_by(&error).ok_or(error)?;
+                    Ok(OpenOutcome::Unasked(NeededDownload { source, rule: Some(rule), question: rule.question() }))
+                }
             }
         }));
     }

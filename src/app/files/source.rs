@@ -160,7 +160,7 @@ impl WorldSource {
     ) -> Result<Loaded> {
         let fetch_control =
             FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
-        let options = ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() };
+        let options = fetcher.supplying(ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() });
         let file = |path: &Path| {
             let file = File::open(path).map_err(|error| Error::from(error).at(path.display()))?;
             control.total.store(files::length_of(&file), Ordering::Relaxed);

@@ -14,12 +14,15 @@ use super::thumbnails::Thumbnails;
 use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::files::source::WorldSource;
+use crate::app::session::job::Job;
+use crate::app::session::rule_lookup::RuleLookup;
 use crate::app::session::settings::{LARGEST_SOUP, Settings};
 use crate::app::session::wording::capitalised;
 use crate::app::widgets::text::{line_field, matches_search, paint_line, typed_number, warning_label};
-use crate::app::widgets::{icons, world_form};
-use crate::format::{self, library};
-use crate::rule::{Rule, RuleDescription, RuleSample, named_rules, spelling_of, suited_soup};
+use crate::app::widgets::{icons, progress, world_form};
+use crate::format::{self, ChosenRule, RuleSupplier, library};
+use crate::gallery::Fetcher;
+use crate::rule::{Rule, RuleDescription, RuleSample, aliases, named_rules, spelling_of, suited_soup};
 use crate::world::Spec;
 
 const PREVIEW_SIDE: f32 = 48.0;
@@ -51,9 +54,17 @@ struct RuleEntry {
     /// The rule's notation and aliases, which a search also matches.
     other_names: String,
     description: Option<&'static RuleDescription>,
+    /// Whether the rule is listed only when a search matches it.
+    needs_search: bool,
 }
 
 impl RuleEntry {
+    /// An entry with no description and no preview.
+    fn plain(name: &str, spelling: &str, other_names: &str, needs_search: bool) -> Self {
+        let [name, spelling, other_names] = [name, spelling, other_names].map(String::from);
+        Self { name, spelling, other_names, description: None, needs_search }
+    }
+
     fn text(&self) -> &'static str {
         self.description.map_or("", |description| description.text)
     }
@@ -65,25 +76,30 @@ struct RulesPanel {
     previews: Thumbnails,
     /// The listed rules, with the folders that were searched for rule files.
     entries: Option<(Vec<PathBuf>, Vec<RuleEntry>)>,
+    /// The download of the rule that was clicked.
+    fetching: Option<Job<ChosenRule>>,
 }
 
-fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
+fn entries_for(folders: &[PathBuf], fetcher: &Fetcher) -> Vec<RuleEntry> {
     let built_in = named_rules().map(|(name, notation, others)| RuleEntry {
         name: name.into(),
         spelling: spelling_of(name, notation),
         description: RuleDescription::named(name),
         other_names: format!("{notation} {}", others.join(" ")),
+        needs_search: false,
     });
     let mut entries: Vec<_> = built_in.collect();
-    for name in format::rule_file_names(folders) {
-        if !entries.iter().any(|entry| entry.spelling == name) {
-            entries.push(RuleEntry {
-                spelling: name.clone(),
-                name,
-                other_names: "rule file".into(),
-                description: None,
-            });
+    let files = format::rule_file_names(folders);
+    for name in &files {
+        if !entries.iter().any(|entry| entry.spelling == *name) {
+            entries.push(RuleEntry::plain(name, name, "rule file", false));
         }
+    }
+    let has_no_file = |name: &&str| files.iter().all(|file| file != name);
+    let aliases = aliases().iter().filter(|alias| has_no_file(&alias.name));
+    entries.extend(aliases.map(|alias| RuleEntry::plain(alias.name, alias.notation, "", true)));
+    for name in fetcher.names().into_iter().filter(has_no_file) {
+        entries.push(RuleEntry::plain(name, "Golly's, to download", &name.replace("s-", "'s "), true));
     }
     entries
 }
@@ -91,6 +107,7 @@ fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
 impl Panel for RulesPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.horizontal(|ui| context.controls.buttons(ui, [Action::RandomRule, Action::MutateRule]));
+        progress::show_in_row(&mut self.fetching, ui, "Getting the rule");
         let has_room = ui.available_height() >= HEIGHT_FOR_SETTINGS;
         egui::Panel::bottom("soup")
             .frame(egui::Frame::NONE)
@@ -98,9 +115,15 @@ impl Panel for RulesPanel {
             .show(ui, |ui| show_soup(ui, context, has_room));
         let PanelContext { workspace, status, environment, request, .. } = context;
         let (folders, settings) = (&workspace.rule_folders, &environment.settings);
-        let name = self.show_list(ui, folders, &workspace.spec().rule.to_string());
+        let name = self.show_list(ui, folders, &environment.fetcher, &workspace.spec().rule.to_string());
         self.previews.make(ui, PREVIEW_SIDE, settings.palette(), folders, &environment.waker);
-        let chosen = name.map(|name| format::choose_rule(&name, folders, environment.setup.budget));
+        let mut chosen = Job::finished(&mut self.fetching);
+        if let Some(lookup) = name.map(|name| RuleLookup::new(&name, folders)) {
+            let found = lookup.now(environment);
+            let wanted = found.as_ref().err().and_then(|error| environment.fetcher.rule_wanted_by(error));
+            self.fetching = wanted.map(|rule| lookup.start(Some(rule), environment));
+            chosen = wanted.is_none().then_some(found);
+        }
         let Some(chosen) = chosen.and_then(|chosen| environment.notices.checked(chosen)) else { return };
         chosen.warning.into_iter().for_each(|warning| environment.notices.warn(capitalised(&warning)));
         if workspace.is_running_soup(status) && settings.refills_for(chosen.rule) {
@@ -109,29 +132,33 @@ impl Panel for RulesPanel {
             environment.notices.checked(workspace.change_rule(chosen.rule, settings.rule_restarts));
         }
     }
+
+    fn cancel(&mut self) -> bool {
+        self.fetching.take().is_some()
+    }
 }
 
 impl RulesPanel {
     /// Draws the search field and the list. Returns the name or the notation of the rule that was chosen.
-    fn show_list(&mut self, ui: &mut Ui, folders: &[PathBuf], current: &str) -> Option<String> {
+    fn show_list(&mut self, ui: &mut Ui, folders: &[PathBuf], fetcher: &Fetcher, current: &str) -> Option<String> {
         let field = line_field(ui, "Search the rules", &mut self.search, |edit| {
-            edit.hint_text("Search, or type a rule such as B36/S23").desired_width(f32::INFINITY).margin(4.0)
+            edit.hint_text("Search 600 more, or type B36/S23").desired_width(f32::INFINITY).margin(4.0)
         });
         let (search, is_entered) =
             (self.search.trim(), field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)));
         self.entries.take_if(|(listed, _)| listed != folders);
-        let (_, entries) = self.entries.get_or_insert_with(|| (folders.to_vec(), entries_for(folders)));
+        let (_, entries) = self.entries.get_or_insert_with(|| (folders.to_vec(), entries_for(folders, fetcher)));
         let mut found: Vec<_> = entries
             .iter()
+            .filter(|own| !(own.needs_search && search.is_empty()))
             .filter(|own| matches_search(search, &[&own.name, &own.spelling, &own.other_names, own.text()]))
             .collect();
         let is_exact =
             |own: &RuleEntry| own.name.eq_ignore_ascii_case(search) || own.spelling.eq_ignore_ascii_case(search);
-        found.sort_by_key(|own| (!is_exact(own), !matches_search(search, &[&own.name])));
+        found.sort_by_key(|own| (own.name != search, !is_exact(own), !matches_search(search, &[&own.name])));
         // The typed text is offered as a rule of its own, unless it is the name or notation of a listed rule.
-        let typed =
-            RuleEntry { name: search.into(), spelling: search.into(), other_names: String::new(), description: None };
-        if found.is_empty() || (search.parse::<Rule>().is_ok() && !is_exact(found[0])) {
+        let typed = RuleEntry::plain(search, search, "", false);
+        if found.is_empty() || (Rule::is_known(search) && !is_exact(found[0])) {
             found.insert(0, &typed);
         }
         let mut chosen = is_entered.then(|| found[0]).filter(|_| !search.is_empty());

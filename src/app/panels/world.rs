@@ -8,12 +8,12 @@ use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope}
 use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::files::file_info::FileInfo;
+use crate::app::session::environment::Environment;
 use crate::app::session::workspace::Workspace;
 use crate::app::widgets::text::{comments_field, error_label};
 use crate::app::widgets::world_form::WorldForm;
 use crate::app::widgets::{theme, world_form};
 use crate::document::{Command, Status, WorldConfig};
-use crate::engine::Setup;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
     action: PanelAction {
@@ -42,7 +42,7 @@ struct WorldPanel {
 impl Panel for WorldPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let PanelContext { workspace, status, environment, controls, request } = context;
-        match self.show_form(ui, workspace, status, &environment.setup) {
+        match self.show_form(ui, workspace, status, environment) {
             Some(config)
                 if is_only_rule(config, status)
                     && workspace.is_running_soup(status)
@@ -66,13 +66,19 @@ impl Panel for WorldPanel {
 
 impl WorldPanel {
     /// Draws the form, and returns the configuration that the user has applied, if any.
-    fn show_form(&mut self, ui: &mut Ui, workspace: &Workspace, status: &Status, setup: &Setup) -> Option<WorldConfig> {
+    fn show_form(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        status: &Status,
+        environment: &Environment,
+    ) -> Option<WorldConfig> {
         let (current, panel) = (status.frame.config, &mut self.form);
         panel.take_if(|(_, basis)| *basis != current);
         let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &workspace.rule_folders), current));
         let was_typing = ui.text_edit_focused();
         let mut has_chosen_rule = false;
-        world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false, setup));
+        world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false, environment));
         let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(Key::Enter));
         let config = match form.config() {
             Ok(config) if config == current => return None,

@@ -3,6 +3,7 @@
 pub(crate) mod environment;
 pub(crate) mod job;
 pub(crate) mod notices;
+pub(crate) mod rule_lookup;
 pub(crate) mod settings;
 pub(crate) mod shell;
 pub(crate) mod startup;

@@ -16,6 +16,7 @@ pub(crate) fn of_error(error: &Error) -> String {
         Remedy::LowerMemoryLimit => "start lifescope with a smaller --memory".into(),
         Remedy::SetGrid => "give it edges in the World panel".into(),
         Remedy::UseEngine(engines) => format!("choose the {} engine", EngineKind::any_of(engines)),
+        Remedy::GetRuleFile(name) => format!("choose {name} in the Rules panel, which downloads it"),
         Remedy::ShrinkWorld | Remedy::InstallDriver => remedy.to_string(),
     })
 }

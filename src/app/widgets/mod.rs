@@ -7,6 +7,7 @@ pub(crate) mod legend;
 pub(crate) mod modal;
 pub(crate) mod progress;
 pub(crate) mod prompt;
+mod rule_field;
 pub(crate) mod text;
 pub(crate) mod theme;
 pub(crate) mod world_form;

@@ -6,16 +6,15 @@ use std::path::PathBuf;
 use egui::containers::menu::MenuButton;
 use egui::{Button, DragValue, Label, RichText, Slider, Ui};
 
+use super::rule_field::RuleField;
 use super::text::{line_field, typed_number};
+use crate::app::session::environment::Environment;
 use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
-use crate::engine::{Setup, plan};
+use crate::engine::plan;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::format;
-use crate::memory::Budget;
 use crate::numbers::parse_count;
-use crate::rule::Rule;
 use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const USUAL_GRID: Grid = Grid { width: 1024, height: 1024 };
@@ -38,36 +37,9 @@ const EDGES: [(&str, &str); 13] = [
 ];
 /// This many of the first [`EDGES`] have buttons, and the rest are in a menu.
 const USUAL_EDGES: usize = 3;
-/// The rules in the form's Choose menu.
-const RULES: [&str; 16] = [
-    "Life",
-    "LifeHistory",
-    "LifeSuper",
-    "HighLife",
-    "Day & Night",
-    "Seeds",
-    "Maze",
-    "Life without death",
-    "Diamoeba",
-    "tlife",
-    "B2/S34H",
-    "Brian's Brain",
-    "Star Wars",
-    "Bugs",
-    "WireWorld",
-    "JvN29",
-];
 
 pub(crate) struct WorldForm {
-    rule: String,
-    /// The last rule text that was looked up. The result is cached, because a lookup may read and compile a rule file.
-    looked_up: String,
-    /// The rule that `looked_up` names, and the grid that was typed after it, if any.
-    found: Result<(Rule, Option<Topology>)>,
-    /// The world's present rule. It is not looked up by name, because its table may exist only inside the pattern's
-    /// file.
-    own_rule: Rule,
-    rule_folders: Vec<PathBuf>,
+    rule: RuleField,
     /// The chosen kind of edges, as an index into [`EDGES`].
     edges: usize,
     sides: [String; 2],
@@ -133,11 +105,7 @@ impl WorldForm {
             topology_of(suffix, Grid { width, height }, shift).is_ok_and(|made| made == topology)
         };
         Self {
-            rule: rule.to_string(),
-            looked_up: rule.to_string(),
-            found: Ok((rule, None)),
-            own_rule: rule,
-            rule_folders: rule_folders.to_vec(),
+            rule: RuleField::new(rule, rule_folders),
             edges: EDGES.iter().position(is_current).unwrap_or(0),
             sides: [width, height].map(|side| side.to_string()),
             shift,
@@ -156,7 +124,7 @@ impl WorldForm {
     /// The configuration that the form describes. A grid that is typed after the rule, as in `B3/S23:T40,30`, overrides
     /// the fields for edges and size.
     pub(crate) fn config(&self) -> Result<WorldConfig> {
-        let (rule, topology) = match self.found.clone()? {
+        let (rule, topology) = match self.rule.found.clone()? {
             (rule, Some(topology)) => (rule, topology),
             (rule, None) if self.has_edges() => (rule, topology_of(EDGES[self.edges].1, self.grid()?, self.shift)?),
             (rule, None) => (rule, Topology::Unbounded),
@@ -169,31 +137,13 @@ impl WorldForm {
         self.edges > 0
     }
 
-    fn look_up_rule(&mut self, budget: Budget) {
-        if self.rule != self.looked_up {
-            let (name, suffix) =
-                self.rule.split_once(':').map_or((&*self.rule, None), |(name, suffix)| (name, Some(suffix)));
-            let own = || Ok((self.own_rule, suffix.map(str::parse).transpose()?));
-            let is_own = self.own_rule.has_file() && name.trim() == self.own_rule.to_string();
-            let other = || format::choose_rule(&self.rule, &self.rule_folders, budget).map(|it| (it.rule, it.topology));
-            self.found = if is_own { own() } else { other() };
-            self.looked_up = self.rule.clone();
-        }
-    }
-
     /// Draws the form as rows of a [`table`], and returns whether a rule was chosen from the menu. On the plane, the
     /// size is enabled only if `needs_area` is true, as for a soup.
-    pub(crate) fn show(&mut self, ui: &mut Ui, needs_area: bool, setup: &Setup) -> bool {
-        let mut has_chosen = false;
-        row(ui, "Rule", |ui| {
-            field(ui, "Rule", &mut self.rule, 140.0);
-            ui.menu_button("Choose", |ui| {
-                for name in RULES.into_iter().filter(|&name| ui.button(name).clicked()) {
-                    (self.rule, has_chosen) = (name.into(), true);
-                }
-            });
-        });
-        self.look_up_rule(setup.budget);
+    pub(crate) fn show(&mut self, ui: &mut Ui, needs_area: bool, environment: &Environment) -> bool {
+        let has_chosen = row(ui, "Rule", |ui| self.rule.show(ui, environment));
+        if self.rule.has_note() {
+            row(ui, "", |ui| self.rule.show_note(ui, environment));
+        }
         self.show_edges(ui);
         let suffix = EDGES[self.edges].1;
         row(ui, if self.has_edges() || !needs_area { "Size" } else { "Area" }, |ui| {
@@ -216,7 +166,7 @@ impl WorldForm {
         let edges_alone =
             || Spec { topology: topology_of(suffix, USUAL_GRID, 1).unwrap_or_default(), ..Spec::default() };
         let spec = self.config().map_or_else(|_| edges_alone(), |config| config.spec);
-        let absence = |engine| setup.gpu.absence.as_deref().filter(|_| engine == EngineKind::Gpu);
+        let absence = |engine| environment.setup.gpu.absence.as_deref().filter(|_| engine == EngineKind::Gpu);
         let can_run = |engine| plan::chosen_or_auto(engine, spec) == engine && absence(engine).is_none();
         self.engine = if can_run(self.engine) { self.engine } else { EngineKind::Auto };
         row(ui, "Engine", |ui| {

@@ -49,7 +49,7 @@ impl RleBody {
         self.started
     }
 
-    pub(super) fn has_ended(&self) -> bool {
+    pub(in crate::format) fn has_ended(&self) -> bool {
         self.ended
     }
 

@@ -5,7 +5,7 @@ use super::body::is_spelt_as_cells;
 use crate::error::{Error, Result, quoted};
 use crate::format::rule_text::split_rule;
 use crate::limits::RULE_CHARACTERS;
-use crate::rule::{Rule, is_name};
+use crate::rule::{Rule, is_alias, is_name};
 use crate::world::Topology;
 
 pub(super) struct RleHeader<'a> {
@@ -86,9 +86,12 @@ fn side(digits: &str) -> Result<u64> {
 /// next field, or where cells start on the same line.
 fn rule_length(text: &str) -> usize {
     let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < RULE_CHARACTERS);
+    // Brackets usually hold a remark, but may be part of a name, as in "Snowflakes (MCell)".
+    let name_end = text.find(')').filter(|&end| is_alias(&text[..=end])).unwrap_or(0);
     let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with(['#', '(']);
-    if let Some(end) =
-        breaks().find(|&at| is_next_field(&text[at + 1..])).filter(|&at| !text[..at].contains(['$', '!']))
+    if let Some(end) = breaks()
+        .find(|&at| at >= name_end && is_next_field(&text[at + 1..]))
+        .filter(|&at| !text[..at].contains(['$', '!']))
     {
         return end;
     }
@@ -99,7 +102,7 @@ fn rule_length(text: &str) -> usize {
     // A name that is not a known rule may have several words. So its later words are taken for cells only if the line
     // has a `$` or a `!`.
     let is_named = |rule: &str| is_name(rule) && text.contains(['$', '!']);
-    let is_rule = |text: &str| split_rule(text).0.parse::<Rule>().is_ok();
+    let is_rule = |text: &str| Rule::is_known(split_rule(text).0);
     let is_within_rule = |at: usize| {
         let (before, after) = text.split_at(at);
         after.starts_with(',') || before.ends_with([':', '/']) || (before.ends_with(',') && before.contains(':'))
@@ -149,7 +152,7 @@ fn glued_rule_length(text: &str, width: Option<u64>) -> Result<usize> {
     };
     let is_rule = |text: &str| {
         let (rule, grid) = split_rule(text);
-        rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Topology>().is_ok())
+        Rule::is_known(rule) && grid.is_none_or(|grid| grid.parse::<Topology>().is_ok())
     };
     let places = (1..text.find(['$', '!']).unwrap_or(0).min(200))
         .filter(|&at| text.is_char_boundary(at) && is_rule(&text[..at]));

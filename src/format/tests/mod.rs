@@ -1,9 +1,11 @@
 //! Tests that apply across the formats: round trips, untidy and damaged files, and limits. Also the helpers for the
 //! other test files.
 
+mod databases;
 mod golly;
 mod names;
 mod posts;
+mod rule_names;
 mod states;
 
 use std::io::{self, Read, Write};

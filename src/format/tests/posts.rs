@@ -185,22 +185,26 @@ fn mcell_states_that_the_rule_lacks_become_state_1_with_a_warning() {
 #[test]
 fn a_name_of_several_words_is_never_cut_to_its_first() {
     let headers = |name: &str| ["\n", " "].map(|gap| format!("x = 3, y = 3, rule = {name}{gap}bo$2bo$3o!"));
-    for (name, notation) in
-        [("HighLife without Death", "B36/S012345678"), ("Gems Minor", "B34578/S456"), ("2x2 2", "B3678/S1258")]
-    {
+    for (name, notation) in [
+        ("HighLife without Death", "B36/S012345678"),
+        ("Gems Minor", "B34578/S456"),
+        ("2x2 2", "B3678/S1258"),
+        ("Ebb&Flow II", "012468/37/18"),
+        ("Bugs R6 variant", "R6,C0,M1,S47..81,B47..71,NM"),
+    ] {
         for text in headers(name).into_iter().chain([format!("#r {name}:T9,9\nbo$2bo$3o!")]) {
             let Loaded { world, warnings } = load(&text).unwrap();
             let found = (world.rule().to_string(), at_origin(&contents(&world).live), warnings);
             assert_eq!(found, (notation.into(), GLIDER.into(), vec![]), "{text}");
         }
     }
-    for name in ["Seeds of Doubt", "Bosco Analogue", "Bugs R6 variant", "Ebb&Flow II", "Life 2333"] {
+    for name in ["Seeds of Doubt", "Bosco Imitation", "Bugs R8 variant", "Ebb&Flow III", "Life 2334"] {
         for text in headers(name) {
             assert!(load(&text).unwrap_err().to_string().contains(name), "{text}");
         }
         assert!(warnings(format!("#r {name}\nbo$2bo$3o!")).contains(name));
     }
-    assert!(warnings("x = 1, y = 1, rule = Snowflakes (MCell)\no!").contains("(MCell)"));
+    assert!(warnings("x = 1, y = 1, rule = Snowflakes (large)\no!").contains("(large)"));
     assert_eq!(warnings("#Rules are in the header\nx = 1, y = 1, rule = B3/S23 (Life)\no!"), "");
 }
 

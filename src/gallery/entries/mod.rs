@@ -4,6 +4,7 @@
 //! none. The speeds are chosen for a machine with two processor cores. `scripts/gallery-thumbnails` draws the pictures
 //! in the top-level folder `thumbnails/`.
 
+pub(super) use self::rule_files::RULE_FILES;
 use super::entry::GalleryEntry;
 
 /// A file of Golly's collection, as it was in Golly 3.3.
@@ -46,6 +47,7 @@ mod guns;
 mod life_in_life;
 mod other_rules;
 mod replicators;
+mod rule_files;
 mod spaceships;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{all, groups, named};
+use super::{RULE_FILES, all, groups, named};
 use crate::format::{self, Bookmark, BookmarkView};
 use crate::world::Metadata;
 
@@ -27,7 +27,7 @@ fn each_name_means_one_pattern_and_each_group_is_listed_in_one_piece() {
 
 #[test]
 fn every_file_is_pinned_to_a_commit_and_a_hash() {
-    for file in all().flat_map(|entry| entry.files()) {
+    for file in all().flat_map(|entry| entry.files()).chain(RULE_FILES) {
         let path = file.address.strip_prefix("https://raw.githubusercontent.com/").expect(file.address);
         assert!(is_hexadecimal(path.split('/').nth(2).unwrap(), 40), "{path}");
         assert!(file.unpacked_sha256.into_iter().chain([file.sha256]).all(|hash| is_hexadecimal(hash, 64)), "{path}");

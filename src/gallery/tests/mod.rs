@@ -3,6 +3,7 @@
 mod addresses;
 mod downloads;
 mod places;
+mod rules;
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicBool;
@@ -13,12 +14,29 @@ use super::{DownloadProgress, FetchControl, Fetcher, GalleryEntry, GalleryFile, 
 use crate::error::Result;
 use crate::format::{Loaded, ReadOptions};
 use crate::memory::Budget;
+use crate::testing::server::{Server, send_file};
 
 pub(crate) const GLIDER: &[u8] = b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// A fetcher that may download, and has no Golly and no cache.
 pub(crate) fn online() -> Fetcher {
     Fetcher { patience: Some(Fetcher::PATIENCE), ..Fetcher::default() }
+}
+
+/// The name of a rule that no Golly has, so that the tests do not depend on whether one is installed.
+pub(crate) const STAND_IN: &str = "Stand-in";
+
+/// Starts a server with the two files of the rule [`STAND_IN`], and returns it with a fetcher that knows them.
+pub(crate) fn serving_stand_in() -> (Server, Fetcher) {
+    const FILES: [(&str, &str); 2] = [
+        ("/Stand-in.rule", "@RULE Stand-in\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"),
+        ("/Stand-shared.rule", "@RULE Stand-shared\n@COLORS\n2 1 2 3\n"),
+    ];
+    let server = Server::start(|path, stream| {
+        FILES.iter().filter(|(known, _)| *known == path).for_each(|(_, text)| send_file(stream, text.as_bytes()));
+    });
+    let rule_files = Vec::from(FILES.map(|(path, text)| file_at(server.address(path), text.as_bytes()))).leak();
+    (server, Fetcher { rule_files, ..online() })
 }
 
 fn sha256_of(contents: &[u8]) -> &'static str {

@@ -141,7 +141,13 @@ impl StatusBar<'_> {
         let Spec { rule, topology } = self.status.frame.config.spec;
         let family = rule.capabilities().description;
         let whole = format!("{rule}, {topology}");
-        StatusField { caption: "", wordings: vec![whole.clone(), rule.to_string(), family.into()], detail: whole }
+        let wordings = match rule.common_name() {
+            Some(name) => {
+                vec![format!("{name} {whole}"), format!("{name}, {topology}"), name, rule.to_string(), family.into()]
+            }
+            None => vec![whole, rule.to_string(), family.into()],
+        };
+        StatusField { caption: "", detail: wordings[0].clone(), wordings }
     }
 
     fn engine(&self) -> StatusField {

@@ -15,6 +15,7 @@ mod legend;
 mod object_menus;
 mod objects;
 mod persistence;
+mod rule_names;
 mod rules_and_comments;
 mod scripted_play;
 mod tabs;

@@ -128,7 +128,7 @@ fn a_tab_whose_file_another_has_replaced_is_unsaved_again() {
     window.press(CTRL, Key::T);
     window.is_titled("Untitled");
     window.click_a_cell();
-    window.sees("B36/S23, unbounded");
+    window.sees("HighLife");
     window.press(CTRL, Key::S);
     window.enter_path("./one.rle");
     window.click("Replace");

@@ -57,7 +57,7 @@ pub(super) fn fly_to_stand_in(explorer: &mut Explorer, server: &Server, folder: 
     let entry = GalleryEntry { file, bookmarks, ..*gallery::named("life-in-life").unwrap() };
     explorer.tour.as_mut().unwrap().destination = Box::leak(Box::new(entry));
     explorer.environment.fetcher =
-        Fetcher { golly: None, cache: Some(folder.path().join("cache")), patience: Some(Fetcher::PATIENCE) };
+        Fetcher { cache: Some(folder.path().join("cache")), ..crate::gallery::tests::online() };
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -226,7 +226,7 @@ impl Link {
         {
             return Ok(loaded);
         }
-        let chosen = format::choose_rule(rule, &options.rule_folders, budget)?;
+        let chosen = format::choose_rule(rule, options, budget)?;
         let options = ReadOptions { rule: Some(chosen.rule), topology: chosen.topology, ..options.clone() };
         let mut loaded = read_cells(&options)?;
         loaded.warnings.extend(chosen.warning);

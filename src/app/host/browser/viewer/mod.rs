@@ -184,7 +184,13 @@ impl Viewer {
                 return Ok(CallOutcome::Answered(question.into()));
             }
             let fetching = FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
-            let Loaded { world, warnings } = link.read(&fetcher, &ReadOptions::default(), setup.budget, fetching)?;
+            let read = || link.read(&fetcher, &fetcher.supplying(ReadOptions::default()), setup.budget, fetching);
+            let loaded = read();
+            let Loaded { world, warnings } = match loaded.as_ref().err().and_then(|it| fetcher.rule_wanted_by(it)) {
+                Some(rule) if may_download => rule.fetch(&fetcher, setup.budget, fetching).and_then(|_| read())?,
+                Some(rule) => return Ok(CallOutcome::Answered(rule.question().into())),
+                None => loaded?,
+            };
             let start = ViewerStart::new(world, link, attributes, setup, &stop)?;
             let (workspace, warning) = (Box::new(start.workspace(waker)?), warnings.into_iter().next());
             Ok(CallOutcome::Loaded { workspace, start, warning })
