@@ -62,13 +62,17 @@ export class LifescopeViewer extends HTMLElement {
   /** The number of calls in the queue that will start or stop the run. Until they are done, the last one's word goes. */
   #runCalls = 0;
   #isPlaying = false;
+  /** Whether the pattern has loaded but has not been drawn. The sign of loading stays until its picture has arrived. */
+  #awaitsPicture = false;
+  /** Whether the picture that is on its way is the first of the loaded pattern. */
+  #isDrawingFirst = false;
   /** The error on display: why the pattern could not be loaded, or why a button's action failed. */
   #error: string | null = null;
   #crash: string | undefined;
 
   constructor() {
     super();
-    const attributeFilter = ["src", "layout-width", ...FIELDS];
+    const attributeFilter = ["src", ...FIELDS];
     this.#changes.observe(this, { childList: true, characterData: true, subtree: true, attributeFilter });
   }
 
@@ -149,6 +153,7 @@ export class LifescopeViewer extends HTMLElement {
 
   #startLoading(): Promise<void> {
     this.#screen?.request({ control: "pause" });
+    this.#awaitsPicture = this.#isDrawingFirst = false;
     this.#player.showLoading(true);
     this.#replacement.abort(new Error("the viewer was given another pattern"));
     const [{ signal }, replacement] = [this.#removal, new AbortController()];
@@ -170,7 +175,6 @@ export class LifescopeViewer extends HTMLElement {
         const all: [string, string][] = autoplay === null ? fields : [...fields, ["autoplay", autoplay]];
         return this.#call({ load: { fields: all, file, mayDownload } });
       };
-      this.#open().layoutWidth = Number(this.getAttribute("layout-width")) || 0;
       const question = await call(false);
       if (typeof question === "string") {
         this.#showError(null);
@@ -178,7 +182,7 @@ export class LifescopeViewer extends HTMLElement {
         await call(true);
       }
       this.#showError(null);
-      if (isLatest()) this.#player.showLoading(false);
+      if (isLatest()) this.#awaitsPicture = true;
       this.dispatchEvent(new Event("load"));
     };
     const loaded = this.#queue.then(load);
@@ -253,6 +257,7 @@ export class LifescopeViewer extends HTMLElement {
       const { canvas } = this.#player;
       this.#screen = new Screen(canvas, "openViewer", {
         frame: (output, isCurrent) => this.#show(output, isCurrent),
+        drawn: () => this.#isDrawingFirst && this.#player.showLoading(false),
         message: (message) => this.#receive(message),
       });
       followPointer(this.#screen, (wheel) => wheel.ctrlKey || this.matches(":focus-within"));
@@ -260,7 +265,9 @@ export class LifescopeViewer extends HTMLElement {
     return this.#screen;
   }
 
-  #show({ title, player, download, failure }: FrameOutput, isCurrent: boolean): void {
+  #show({ title, player, download, failure, hasPicture }: FrameOutput, isCurrent: boolean): void {
+    this.#isDrawingFirst ||= this.#awaitsPicture && hasPicture;
+    if (this.#awaitsPicture && failure !== null) this.#player.showLoading(false);
     if (isCurrent && this.#runCalls === 0) this.#setPlaying(player?.isPlaying ?? false);
     this.#player.show(title, player);
     this.#player.showDownload(download);
@@ -277,6 +284,7 @@ export class LifescopeViewer extends HTMLElement {
     if (message.kind === "refusal") this.#pendingCalls.get(message.call)?.reject(new Error(message.message));
     if (message.kind === "crash") {
       this.#crash = `lifescope cannot go on: ${message.message}`;
+      this.#player.showLoading(false);
       this.#showError(this.#crash);
       this.#refuseAll(this.#crash);
     }

@@ -24,7 +24,7 @@ export function followPointer(screen: Screen, takesWheel: (event: WheelEvent) =>
   const { canvas, closed: signal } = screen;
   const positionOf = ({ clientX, clientY }: MouseEvent): Position => {
     const { left, top } = canvas.getBoundingClientRect();
-    return [(clientX - left) / screen.pointSize, (clientY - top) / screen.pointSize];
+    return [clientX - left, clientY - top];
   };
   let buttons = 0;
 

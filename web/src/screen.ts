@@ -24,8 +24,6 @@ export class Screen {
   readonly #id = screens++;
   readonly #owner: ScreenOwner;
   readonly #closing = new AbortController();
-  /** The least width of the canvas in the worker's points. On a narrower canvas, a point is under one CSS pixel. */
-  layoutWidth = 0;
   #events: PageEvent[] = [];
   #size: Position = [0, 0];
   #isInView = false;
@@ -65,11 +63,6 @@ export class Screen {
 
   get closed(): AbortSignal {
     return this.#closing.signal;
-  }
-
-  /** The CSS pixels in one of the worker's points. */
-  get pointSize(): number {
-    return Math.min(this.#size[0] / devicePixelRatio / this.layoutWidth, 1) || 1;
   }
 
   close(): void {
@@ -122,9 +115,8 @@ export class Screen {
     this.#hasLaterRequest = false;
     this.#isBehind = this.#isDrawing;
     const [isFullScreen, wantsPicture] = [document.fullscreenElement !== null, !this.#isDrawing];
-    const pixelRatio = devicePixelRatio * this.pointSize;
     const frame = this.#isVisible()
-      ? { size: this.#size, pixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
+      ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
       : null;
     send({ kind: "request", screen: this.#id, request: { frame } });
   }

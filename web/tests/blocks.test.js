@@ -108,7 +108,7 @@ test("updateMe and updateViewer show what the reader has typed, with a rule from
   await page.locator("lifescope-popup").getByText("Population 0").waitFor();
 });
 
-test("a script sizes its block, a thumbnail enlarges, and a phone shows the same cells smaller", async (t) => {
+test("a script sizes its block, a thumbnail enlarges, and a block fits a phone", async (t) => {
   const script = '#C [[ WIDTH 640 HEIGHT 400 THUMBNAIL THUMBSIZE 2 ZOOM 8 LABEL 0 0 4 "WIDTH 900" NOSOURCE ]]\n';
   const page = await open(await site.visitor(t), META + block(script + GLIDER));
   const viewer = page.locator("lifescope-viewer");
@@ -120,19 +120,4 @@ test("a script sizes its block, a thumbnail enlarges, and a phone shows the same
   const phone = await open(await site.visitor(t, PHONE), META + block(script.replace("THUMBNAIL", "") + GLIDER));
   await phone.getByText("Population 5").waitFor();
   assert.deepEqual(await sizeOf(phone.locator("lifescope-viewer")), [374, 320]);
-  const cellsAcross = async (page) => {
-    await atRest(page);
-    const sent = (viewer) =>
-      new Promise((resolve) => {
-        const { postMessage } = Worker.prototype;
-        Worker.prototype.postMessage = function (message) {
-          if (message.request?.frame) resolve(message.request.frame);
-          postMessage.call(this, message);
-        };
-        viewer.pause();
-      });
-    const { size, pixelRatio } = await page.locator("lifescope-viewer").evaluate(sent);
-    return Math.round(size[0] / pixelRatio / 8);
-  };
-  assert.deepEqual([await cellsAcross(page), await cellsAcross(phone)], [80, 80]);
 });

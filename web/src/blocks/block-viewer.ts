@@ -26,8 +26,6 @@ export class BlockViewer {
   /** The button that covers a thumbnail. */
   readonly #cover = Object.assign(document.createElement("button"), { hidden: true });
   #viewer: LifescopeViewer | undefined;
-  /** The width that the script's zoom was chosen for, or null if the view is not to shrink with the box. */
-  #layoutWidth: number | null = null;
 
   constructor(settings: PageSettings) {
     this.#settings = settings;
@@ -37,15 +35,13 @@ export class BlockViewer {
     root.append(this.#status, this.#cover, document.createElement("slot"));
   }
 
-  /** Sets the size in pixels. On a narrower page the box keeps its shape, and shows the same cells smaller. */
+  /** Sets the size in pixels. On a narrower page the box shrinks, and keeps its shape while it can. */
   resize(width: number, height: number): void {
-    this.#layoutWidth = Math.max(width, LEAST_WIDTH);
-    this.box.style.setProperty("--width", String(this.#layoutWidth));
+    this.box.style.setProperty("--width", String(Math.max(width, LEAST_WIDTH)));
     this.box.style.setProperty("--height", String(Math.max(height, LEAST_HEIGHT)));
   }
 
   fillWindow(): void {
-    this.#layoutWidth = null;
     Object.assign(this.box.style, { width: "100%", height: "calc(100dvh - 160px)" });
   }
 
@@ -73,7 +69,6 @@ export class BlockViewer {
     viewer.inert = !this.#cover.hidden;
     viewer.toggleAttribute("autoplay", autoplay);
     if (viewer.inert || !this.hasControls) viewer.setAttribute("controls", "off");
-    if (this.#layoutWidth !== null) viewer.setAttribute("layout-width", String(this.#layoutWidth));
     viewer.addEventListener("error", () => this.#retryWithRule(viewer, pattern), { once: true });
     this.#status.textContent = "";
     this.#viewer = viewer;

@@ -118,7 +118,7 @@ pub(super) struct FrameInput {
     pub(super) events: Vec<PageEvent>,
 }
 
-/// An input event. Positions are in points, which are usually CSS pixels, from the canvas's top left corner.
+/// An input event. Positions are in CSS pixels from the canvas's top left corner.
 #[derive(Deserialize)]
 #[cfg_attr(not(browser), derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
