@@ -58,7 +58,7 @@ impl<'a> CensusTaker<'a> {
     }
 
     /// Finds the object at `cell`, or just beside it, in a world's current generation. Also returns the generation in
-    /// which it has those cells, which is the next one if a flashing background is alive in this one.
+    /// which it has those cells, which is the next one if the rule alternates and this one is odd.
     pub(super) fn object_at(&mut self, world: &World, cell: &Point) -> Result<Option<(ObjectCount, BigUint)>> {
         let (world, mut counter) = self.prepare(world)?;
         let object = ObjectCount::at(&counter.separate_quickly(&world)?, counter.classifier, cell)?;
@@ -78,9 +78,9 @@ impl<'a> CensusTaker<'a> {
     }
 
     /// Returns a world in the form in which objects are counted, with a counter for its rule. History's marks are
-    /// removed, and if the rule's background flashes, the world is taken in a generation in which that is dead.
+    /// removed, and if the rule alternates, the world is taken in an even generation.
     fn prepare(&mut self, world: &World) -> Result<(World, ObjectCounter<'_>)> {
-        let plain = self.runner.with_dead_background(&without_marks(&self.runner, world)?)?;
+        let plain = self.runner.in_even_generation(&without_marks(&self.runner, world)?)?;
         let rule = rule_of_objects(&plain);
         let kept = self.classifier.take().filter(|classifier| classifier.rule() == rule);
         let classifier = kept.or_else(|| Classifier::new(rule, &self.runner.setup)).ok_or_else(|| {
@@ -142,7 +142,7 @@ impl<'a> ObjectCounter<'a> {
     /// Counts the objects in a world's current generation. `period` is the period of its cells or of its population, if
     /// one is known.
     fn count(&mut self, world: &World, period: Option<u64>) -> Result<ObjectCensus> {
-        let world = &self.runner.with_dead_background(world)?;
+        let world = &self.runner.in_even_generation(world)?;
         let plain = self.plain_tally(world)?;
         if (period.is_none() && plain.is_all_chaos()) || !self.is_in_doubt(&plain, world)? {
             return Ok(plain.census);
@@ -153,7 +153,7 @@ impl<'a> ObjectCounter<'a> {
     /// Counts the objects of a grid that its engine has proved to repeat within `most` generations. Finding the period
     /// takes a search, so that is done only if the plain tally is in doubt.
     fn count_periodic(&mut self, world: &World, most: u64) -> Result<ObjectCensus> {
-        let world = &self.runner.with_dead_background(world)?;
+        let world = &self.runner.in_even_generation(world)?;
         let plain = self.plain_tally(world)?;
         if !self.is_in_doubt(&plain, world)? {
             return Ok(plain.census);
@@ -330,7 +330,7 @@ impl<'a> ObjectCounter<'a> {
         let Some(growth) = &found.growth else { return self.count(&settled, Some(fate.period)).map(Some) };
         // The unresolved clusters are the gun, puffer or other source of the growth. They are counted as one object,
         // under the growth's apgcode.
-        let settled = runner.with_dead_background(&settled)?;
+        let settled = runner.in_even_generation(&settled)?;
         let mut census = self.plain_tally(&settled)?.census;
         census.unresolved = 0;
         census.insert(growth.apgcode(runner, self.classifier)?, self.classifier.rule(), 1, Vec::new());

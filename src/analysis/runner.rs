@@ -77,8 +77,8 @@ impl<'a> Runner<'a> {
         simulation.world()
     }
 
-    /// Returns the same world, or its next generation if the rule's background flashes and is alive in this one.
-    pub(super) fn with_dead_background(&self, world: &World) -> Result<World> {
+    /// Returns the same world, or its next generation if the rule alternates and this generation is odd.
+    pub(super) fn in_even_generation(&self, world: &World) -> Result<World> {
         self.after(world, u64::from(world.rule().alternates() && world.generation().bit(0)))
     }
 

@@ -1,6 +1,6 @@
 //! A request for one picture: the world, the camera, the view mode, and which rasters those call for.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::ages::{AgeUse, Ages, fading_strength};
@@ -37,6 +37,9 @@ pub(crate) struct RenderRequest<'a> {
     /// Whether the blended view, close up, draws a halo around activity and lets cells fade as they die. Both need
     /// activity that is up to date, or they appear where there are no cells.
     pub(crate) has_afterglow: bool,
+    /// The generation, if the world is paused at it. The major grid lines of a Margolus rule then mark the blocks that
+    /// its next step replaces. They would flicker in a run, because the blocks move in every generation.
+    pub(crate) paused_at: Option<&'a BigUint>,
     /// The active cells and their history. Without them, every view mode is drawn as density.
     pub(crate) activity: Option<&'a Activity>,
     /// A version to use in place of the activity's own. A raster is remade only when its version changes, so the
@@ -72,6 +75,7 @@ impl<'a> RenderRequest<'a> {
             has_trails,
             has_icons: true,
             has_afterglow: false,
+            paused_at: None,
             activity,
             activity_version,
         }

@@ -135,8 +135,11 @@ impl RenderRequest<'_> {
         let in_grid = self.camera.cell_at([0.0; 2], self.topology);
         // On a torus, positions refer to the copy of the grid that is in the middle of the view.
         let shift = centre.minus(&in_grid);
-        let major_spacing = self.palette.major_spacing.max(1);
-        let tens = |place: &BigInt| place - place.mod_floor(&major_spacing.into());
+        let (major_spacing, major_start) = match self.paused_at.filter(|_| self.rule.has_blocks()) {
+            Some(generation) => (2, u32::from(generation.bit(0))),
+            None => (self.palette.major_spacing, 0),
+        };
+        let tens = |place: &BigInt| place - place.mod_floor(&major_spacing.max(1).into()) + major_start;
         let tenth = Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift);
         let [tenth_x, tenth_y] = pixel_of(&tenth);
         let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
@@ -195,7 +198,7 @@ impl RenderRequest<'_> {
                 Some(true) => between(3.5, 3.99, points_per_cell),
                 Some(false) => 0.0,
             },
-            major_spacing: major_spacing as f32,
+            major_spacing: major_spacing.max(1) as f32,
             tenth_x,
             tenth_y,
             edges: match self.topology {
@@ -216,7 +219,7 @@ impl RenderRequest<'_> {
             vivid,
             obstacle: self.palette.obstacle_under(self.rule),
             line,
-            tenth_line: if self.palette.major_spacing == 0 { line } else { tenth_line },
+            tenth_line: if major_spacing == 0 { line } else { tenth_line },
             edge,
             outside,
             trail: self.palette.trail,

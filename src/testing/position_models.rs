@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::rule_models::{RuleModel, Surroundings, aged, model};
+use super::rule_models::{RuleModel, Surroundings, aged, alternating, model};
 
 fn numbers(table: &[u8]) -> String {
     table.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
@@ -50,29 +50,44 @@ const TRIANGLES: [(&str, &str); 7] = [
 fn any_triangular_model() -> impl Strategy<Value = RuleModel> {
     let neighbourhood = prop_oneof![Just(TRIANGLES[0]), prop::sample::select(&TRIANGLES[..])];
     let states = prop::sample::select(&[2u16, 2, 2, 3, 10, 200][..]);
-    (neighbourhood, any::<[u16; 2]>(), states).prop_map(|((suffix, picture), [birth, survival], states)| {
-        let places = picture.match_indices('x').map(|(at, _)| (at as i64 % 6 - 2, at as i64 / 6 - 1));
-        let (places, birth): (Vec<_>, _) = (places.collect(), if states > 2 { birth & !1 } else { birth });
-        let spell = |counts: u16| -> String {
-            let symbols = "0123456789XYZ".chars().take(places.len() + 1).enumerate();
-            symbols.filter(|(count, _)| counts >> count & 1 == 1).map(|(_, symbol)| symbol).collect()
-        };
-        let text = format!("B{}/S{}/{states}{suffix}", spell(birth), spell(survival));
-        let next = move |seen: &Surroundings| {
-            let background = |is_odd: bool| birth & 1 == 1 && (survival >> places.len() & 1 == 1 || is_odd);
-            let down = if (seen.position.0 + seen.position.1) % 2 == 0 { 1 } else { -1 };
-            let is_live = |(dx, dy)| ((seen.at)((dx, dy * down)) == 1) ^ background(seen.is_odd_generation);
-            let count = places.iter().filter(|&&place| is_live(place)).count();
-            let lives = if is_live((0, 0)) { survival } else { birth } >> count & 1 == 1;
-            aged((seen.at)((0, 0)), lives ^ background(!seen.is_odd_generation), states)
-        };
-        RuleModel { reach: 2, ..model(text, states, next) }
-    })
+    (neighbourhood, any::<[u16; 2]>(), states)
+        .prop_map(|(triangles, counts, states)| triangular_model(triangles, counts, states))
+}
+
+fn triangular_model(triangles: (&str, &str), [birth, survival]: [u16; 2], states: u16) -> RuleModel {
+    let (suffix, picture) = triangles;
+    let places = picture.match_indices('x').map(|(at, _)| (at as i64 % 6 - 2, at as i64 / 6 - 1));
+    let (places, birth): (Vec<_>, _) = (places.collect(), if states > 2 { birth & !1 } else { birth });
+    let spell = |counts: u16| -> String {
+        let symbols = "0123456789XYZ".chars().take(places.len() + 1).enumerate();
+        symbols.filter(|(count, _)| counts >> count & 1 == 1).map(|(_, symbol)| symbol).collect()
+    };
+    let text = format!("B{}/S{}/{states}{suffix}", spell(birth), spell(survival));
+    let next = move |seen: &Surroundings| {
+        let background = |is_odd: bool| birth & 1 == 1 && (survival >> places.len() & 1 == 1 || is_odd);
+        let down = if (seen.position.0 + seen.position.1) % 2 == 0 { 1 } else { -1 };
+        let is_live = |(dx, dy)| ((seen.at)((dx, dy * down)) == 1) ^ background(seen.is_odd_generation);
+        let count = places.iter().filter(|&&place| is_live(place)).count();
+        let lives = if is_live((0, 0)) { survival } else { birth } >> count & 1 == 1;
+        aged((seen.at)((0, 0)), lives ^ background(!seen.is_odd_generation), states)
+    };
+    RuleModel { reach: 2, ..model(text, states, next) }
 }
 
 /// Generates the rules that depend on a cell's position, and so need even sides where a grid wraps.
 pub(crate) fn any_position_model() -> impl Strategy<Value = RuleModel> {
-    prop_oneof![any_margolus_model(), any_triangular_model()]
+    prop_oneof![3 => any_margolus_model(), 3 => any_triangular_model(), 1 => any_position_pair()]
+}
+
+/// Generates alternating pairs of Margolus rules, and of triangular ones.
+fn any_position_pair() -> impl Strategy<Value = RuleModel> {
+    let margolus = || prop::collection::vec(0..16u8, 15).prop_map(|rest| margolus_model([vec![0], rest].concat()));
+    let triangular = (prop::sample::select(&TRIANGLES[..]), any::<[[u16; 2]; 2]>(), 2..5u16).prop_map(
+        |(triangles, counts, states)| {
+            counts.map(|[birth, survival]| triangular_model(triangles, [birth & !1, survival], states))
+        },
+    );
+    prop_oneof![[margolus(), margolus()], triangular].prop_map(alternating)
 }
 
 pub(crate) fn any_partitioned_model() -> impl Strategy<Value = RuleModel> {

@@ -160,7 +160,7 @@ fn moving_wolfram(number: u8) -> RuleModel {
 }
 
 /// Models two rules that take turns. As in LifeViewer, a pair of long-range rules starts with its second half.
-fn alternating([first, second]: [RuleModel; 2]) -> RuleModel {
+pub(super) fn alternating([first, second]: [RuleModel; 2]) -> RuleModel {
     let (text, states, reach) = (format!("{}|{}", first.text, second.text), first.states, first.reach);
     let [even, odd] = if first.is_larger_than_life() { [second, first] } else { [first, second] };
     let next = move |seen: &Surroundings| (if seen.is_odd_generation { &odd } else { &even }.next)(seen);

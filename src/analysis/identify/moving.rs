@@ -61,7 +61,7 @@ impl<'a> MovingSource<'a> {
         }
         let mut simulation = runner.start_preferring(EngineKind::Hashlife, present)?;
         runner.advance(&mut simulation, travelled)?;
-        let world = runner.with_dead_background(&simulation.world()?)?;
+        let world = runner.in_even_generation(&simulation.world()?)?;
         Ok(Some(Self { runner, classifier, world, travelled }))
     }
 
@@ -115,7 +115,7 @@ impl<'a> MovingSource<'a> {
         let (runner, budget) = (self.runner, self.runner.budget());
         let (mut bitmap, mut queue, mut longest) = (SparseBitmap::new([None; 2], budget), VecDeque::new(), 0);
         for generations in 0..4 {
-            let world = runner.with_dead_background(&runner.after(&self.world, generations)?)?;
+            let world = runner.in_even_generation(&runner.after(&self.world, generations)?)?;
             bitmap.load(&Plane::Tree(self.without_ships(&world)?.clipped(area, budget)?), &area.first())?;
         }
         for seeds in bitmap.try_clone()?.spans() {

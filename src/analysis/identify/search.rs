@@ -141,7 +141,7 @@ impl Search<'_> {
     fn prove_ash(&mut self, period: Option<u64>) -> Result<Option<Findings>> {
         let (runner, populations) = (self.runner, &self.trace.populations);
         let Some(classifier) = self.classifier.as_deref_mut() else { return Ok(None) };
-        let present = runner.with_dead_background(&self.trace.simulation.world()?)?;
+        let present = runner.in_even_generation(&self.trace.simulation.world()?)?;
         let now = self.trace.now() + u64::from(present.generation() != self.trace.simulation.generation());
         if diameter(runner, &present)? >= Separation::WIDEST {
             return Ok(None);

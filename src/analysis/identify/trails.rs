@@ -30,8 +30,8 @@ pub(in crate::analysis) struct Trails {
     cells: SparseBitmap,
     /// The point from which positions in `cells` count, which is also the origin of the world's separation.
     origin: Point,
-    /// The length of the trails. It is even, so that a rule that alternates ends with the background that it began
-    /// with.
+    /// The length of the trails. It is even, so that a rule that alternates ends in the phase that it began
+    /// in.
     generations: u64,
     /// The world after `generations`.
     later: World,

@@ -229,6 +229,7 @@ fn prepare_tab(
             has_trails: settings.trails,
             has_icons: settings.icons,
             has_afterglow: !*is_running || workspace.playback.status().speed.rate() <= FASTEST_WITH_AFTERGLOW,
+            paused_at: (!*is_running).then_some(&frame.generation),
             activity: activity.as_deref(),
             activity_version: None,
         };

@@ -187,3 +187,18 @@ fn the_copies_of_a_torus_are_hidden_while_it_fits_and_come_back_when_it_is_panne
     assert_eq!(beside_the_grid(-1.0, 58.0), DARK.full);
     assert_eq!(beside_the_grid(-2.0, 0.0), DARK.full);
 }
+
+#[test]
+fn the_major_lines_of_a_paused_margolus_world_mark_its_next_blocks() {
+    let world = World::new("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15".parse().unwrap(), Topology::Unbounded);
+    let mut scene = Scene::new(&shared_device(), &world, EngineKind::Tiles);
+    for generation in [4u32, 7] {
+        let pixels = scene.draw_by(&camera(-4.0), |renderer, request| {
+            let paused = super::RenderRequest { paused_at: Some(&generation.into()), ..*request };
+            renderer.prepare(&paused).and_then(|()| renderer.image()).unwrap()
+        });
+        // The left edge of the cell with x = 0 is in the middle of the view, and a cell is 16 pixels wide.
+        let lines = [0, 1, 2, 3].map(|x| pixels[(8 * SIDE + SIDE / 2 + 16 * x) as usize]);
+        assert_eq!(lines, [0, 1, 2, 3].map(|x| if (x + generation) % 2 == 0 { DARK.tenth_line } else { DARK.line }));
+    }
+}

@@ -35,8 +35,8 @@ pub(crate) struct CensusTable {
     /// The kinds of object, the rarest first.
     pub(crate) objects: Vec<ObjectCount>,
     pub(crate) total: u64,
-    /// The generation in which the objects have their places. If a flashing background is alive in the generation that
-    /// was asked for, it is the next one.
+    /// The generation in which the objects have their places. If the rule alternates and the generation that
+    /// was asked for is odd, it is the next one.
     generation: BigUint,
     /// A sentence about the groups of cells that could not be counted as objects, if there are any.
     pub(super) unresolved: Option<String>,
