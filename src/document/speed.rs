@@ -62,7 +62,6 @@ impl Speed {
     }
 
     /// Returns the generations of one tick.
-    #[cfg_attr(not(browser), allow(dead_code, reason = "only a browser stores it"))]
     pub(crate) fn step(self) -> f64 {
         self.step
     }

@@ -74,6 +74,11 @@ pub(crate) fn is_built_in_or_seed(name: &str) -> bool {
     library::find(name).is_some() || SeedAddress::parse(name).is_some()
 }
 
+/// Whether [`read_named`] would take a text for a built-in pattern, an apgcode or a Catagolue seed.
+pub(crate) fn is_name_or_code(text: &str) -> bool {
+    is_built_in_or_seed(text) || apgcode::looks_like(text)
+}
+
 /// Whether [`open_named`] would take this path for a Catagolue seed.
 pub(crate) fn is_seed(path: &Path) -> bool {
     !path.exists() && SeedAddress::parse(&path.to_string_lossy()).is_some()

@@ -21,7 +21,9 @@ interface EntryState {
 }
 
 /** The page's address without its fragment. */
-export const base = location.href.split("#")[0] ?? "";
+const base = location.href.split("#")[0] ?? "";
+/** The start of a link that is passed on. It leaves out any query, which is where other sites put their trackers. */
+export const linkStart = base.split("?")[0] ?? "";
 const SPARE_STATE_KEY = `lifescope ${base}`;
 const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 const isReload = navigation?.type === "reload";

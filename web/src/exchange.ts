@@ -1,10 +1,12 @@
 // Moves files and text into and out of the explorer: the file picker, drops, the clipboard and downloads.
 
-import { base, showFragment } from "./address.ts";
+import { linkStart, showFragment } from "./address.ts";
 import { send } from "./connection.ts";
 import type { PickPurpose } from "./messages.ts";
 import { GIVEN, randomName } from "./names.ts";
 import type { Screen } from "./screen.ts";
+import { copyText } from "./share.ts";
+import { showSheet } from "./sheet.ts";
 
 /** How long a download's object URL stays valid. The browser must have started reading it before it is revoked. */
 const DOWNLOAD_MILLISECONDS = 60_000;
@@ -65,21 +67,17 @@ export function download(name: string, contents: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
 }
 
-export async function copy(screen: Screen, text: string): Promise<void> {
-  const isLink = text.startsWith(`${base}#`);
-  if (isLink) showFragment(text.slice(base.length + 1), true);
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    const advice = isLink ? "The link is in the address bar" : "Save to a file instead";
-    screen.request({ warn: `The browser did not let the page copy. ${advice}` });
-  }
+export async function copy(text: string): Promise<void> {
+  if (text.startsWith(`${linkStart}#`)) showFragment(text.slice(linkStart.length + 1), true);
+  await copyText(text);
 }
 
+/** Reads the clipboard. If the browser does not allow that, the user is given a box to paste into. */
 export async function askForPaste(screen: Screen): Promise<void> {
+  const act = (text: string): void => screen.input({ paste: text.toWellFormed() });
   try {
-    screen.input({ paste: (await navigator.clipboard.readText()).toWellFormed() });
+    act(await navigator.clipboard.readText());
   } catch {
-    screen.request({ warn: "The browser did not let the page read the clipboard. Paste with its keys instead" });
+    await showSheet({ message: "Paste a pattern or a link here.", text: null, button: { label: "Use it", act } });
   }
 }

@@ -1,6 +1,6 @@
 // The entry point of index.html, which fills the page with the explorer.
 
-import { base, isOwnFragment, load, showFragment, watchAddress } from "./address.ts";
+import { isOwnFragment, linkStart, load, showFragment, watchAddress } from "./address.ts";
 import { send } from "./connection.ts";
 import { askForPaste, copy, download, pick, takeDropsAndPastes } from "./exchange.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -8,6 +8,7 @@ import type { FrameOutput, PageMessage } from "./messages.ts";
 import { followPointer } from "./pointer.ts";
 import { announce } from "./presence.ts";
 import { Screen } from "./screen.ts";
+import { canShare, shareLink } from "./share.ts";
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const picker = document.querySelector("#picker") as HTMLInputElement;
@@ -27,7 +28,7 @@ function showFrame(output: FrameOutput): void {
   if (output.failure !== null) fail(`${output.failure}. Reloading brings back any unsaved edits`);
   if (!output.isInSight) return;
   keyboard.showCaret(output.caret);
-  if (output.copied !== null) void copy(screen, output.copied);
+  if (output.copied !== null) void copy(output.copied);
   if (output.wantsPaste) void askForPaste(screen);
   if (output.fullScreen !== null) void setFullScreen(output.fullScreen);
 }
@@ -47,6 +48,7 @@ async function setFullScreen(isOn: boolean): Promise<void> {
 
 function handleMessage(message: PageMessage): void {
   if (message.kind === "address") showFragment(message.fragment);
+  if (message.kind === "share") void shareLink(message.link, message.title);
   if (message.kind === "pick") pick(screen, picker, message.purpose);
   if (message.kind === "download") download(message.name, message.contents);
   if (message.kind === "browsersKeys") keyboard.browsersKeys = new Set(message.keys);
@@ -62,7 +64,14 @@ function handleMessage(message: PageMessage): void {
 announce(load);
 watchAddress((fragment) => screen.request({ link: fragment }));
 send({ kind: "restore", load });
-const opening = { address: base, fragment: location.hash.slice(1), isOwnFragment };
+const opening = {
+  address: linkStart,
+  fragment: location.hash.slice(1),
+  isOwnFragment,
+  canShare,
+  canFillScreen: document.fullscreenEnabled === true && "requestFullscreen" in document.documentElement,
+  isTouched: matchMedia("(pointer: coarse)").matches,
+};
 const screen = new Screen(
   canvas,
   { openExplorer: opening },

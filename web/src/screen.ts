@@ -27,6 +27,8 @@ export class Screen {
   #events: PageEvent[] = [];
   #size: Position = [0, 0];
   #isInView = false;
+  /** Whether the page is being left. An iPhone may give no other warning, so this counts as being out of sight. */
+  #isLeft = false;
   /** Whether a frame has been requested and its output has not arrived yet. */
   #isAwaited = false;
   /** Whether another frame is wanted after the one that is awaited. */
@@ -53,6 +55,13 @@ export class Screen {
     sizes.observe(canvas, { box: hasPixels ? "device-pixel-content-box" : "content-box" });
     sight.observe(canvas);
     document.addEventListener("visibilitychange", () => this.#askNow(), { signal: this.closed });
+    for (const type of ["pagehide", "pageshow"]) {
+      const follow = (): void => {
+        this.#isLeft = type === "pagehide";
+        this.#askNow();
+      };
+      addEventListener(type, follow, { signal: this.closed });
+    }
     this.closed.addEventListener("abort", () => {
       unlisten();
       sizes.disconnect();
@@ -94,7 +103,7 @@ export class Screen {
   }
 
   #isVisible(): boolean {
-    return this.#isInView && !document.hidden && !this.#size.includes(0);
+    return this.#isInView && !document.hidden && !this.#isLeft && !this.#size.includes(0);
   }
 
   /** Requests a frame at the browser's next animation frame, or after the picture that is being drawn. */
@@ -114,7 +123,7 @@ export class Screen {
     this.#isAwaited = true;
     this.#hasLaterRequest = false;
     this.#isBehind = this.#isDrawing;
-    const [isFullScreen, wantsPicture] = [document.fullscreenElement !== null, !this.#isDrawing];
+    const [isFullScreen, wantsPicture] = [Boolean(document.fullscreenElement), !this.#isDrawing];
     const frame = this.#isVisible()
       ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
       : null;

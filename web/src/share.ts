@@ -41,7 +41,8 @@ export async function shareLink(link: string, title: string): Promise<string | n
         "To be safe, save the pattern in the explorer and send its file."
       : null;
   if (!canShare) return (await copyText(link)) ? `Copied. ${warning ?? "The link opens this view."}` : warning;
-  const ask = (message: string): Promise<boolean> => showSheet({ message, text: link, button: { label: "Share", act } });
+  const ask = (message: string): Promise<boolean> =>
+    showSheet({ message, text: link, button: { label: "Share", act } });
   await (warning ? ask(warning) : act().catch(() => ask("The link is ready.")));
   return null;
 }

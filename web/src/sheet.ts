@@ -16,9 +16,14 @@ const DIALOG_STYLE = `box-sizing: border-box; width: min(28em, 100vw - 24px); ma
   border: 1px solid #2a3548; border-radius: 9px; background: #151b26; color: #ccd6e4; font: 16px/1.4 system-ui, sans-serif`;
 const BOX_STYLE = `box-sizing: border-box; width: 100%; margin: 10px 0; padding: 6px; border: 1px solid #2a3548;
   border-radius: 5px; background: #0b1018; color: inherit; font: inherit; resize: none; word-break: break-all`;
-const BUTTON_STYLE = "min-height: 44px; margin-right: 8px; padding: 0 20px; border: 0; border-radius: 5px; font: inherit";
+const BUTTON_STYLE =
+  "min-height: 44px; margin-right: 8px; padding: 0 20px; border: 0; border-radius: 5px; font: inherit";
 
-function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string, text = ""): HTMLElementTagNameMap[Tag] {
+function styled<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  style: string,
+  text = "",
+): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   element.style.cssText = style;
   element.textContent = text;
@@ -27,7 +32,11 @@ function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string
 
 /** Shows the dialog. Resolves once it has closed, to whether its button did its work. */
 export function showSheet({ message, text, button }: Sheet): Promise<boolean> {
-  const [dialog, words, box] = [styled("dialog", DIALOG_STYLE), styled("div", "", message), styled("textarea", BOX_STYLE)];
+  const [dialog, words, box] = [
+    styled("dialog", DIALOG_STYLE),
+    styled("div", "", message),
+    styled("textarea", BOX_STYLE),
+  ];
   Object.assign(box, { value: text ?? "", readOnly: text !== null, rows: 3, ariaLabel: message });
   box.onfocus = () => box.select();
   dialog.append(words, box);

@@ -29,12 +29,21 @@ before(async () => {
 });
 after(() => site.close());
 
+const TOOLS_WIDTH = 39;
+
 const cellsOf = (file) => String(file).replace(/^#[^C].*\n|^#C .*\n/gm, "");
 
+/** The cell in the middle of the view, and the pixels to a cell, from the region in a copied link. */
 async function view(page) {
   await atRest(page);
-  const fields = fieldsOf(await copiedLink(page));
-  return Object.fromEntries(["x", "y", "scale"].map((name) => [name, Number(fields.get(name))]));
+  const [left, top, width, height] = fieldsOf(await copiedLink(page))
+    .get("region")
+    .split(/[,x]/)
+    .map(Number);
+  // A region leaves out the strip of tools and a margin, and is rounded to an odd number of cells.
+  const pixels = (page.viewportSize().width - TOOLS_WIDTH) / 1.08;
+  const scale = Math.round(pixels / width);
+  return { x: left + (width - 1) / 2, y: top + (height - 1) / 2, scale };
 }
 
 test("a copied link brings back the cells, the rule, the generation and the view", async (t) => {

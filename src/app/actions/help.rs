@@ -4,8 +4,8 @@ use egui::{Key, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::table::{Action, Menu};
-use crate::app::widgets::icons;
 use crate::app::widgets::modal::Reply;
+use crate::app::widgets::{icons, theme};
 
 /// The actions that the first page of the help begins with.
 const FIRST_ACTIONS: [Action; 4] = [Action::RunOrStop, Action::Step, Action::Back, Action::Fit];
@@ -26,6 +26,17 @@ const BASICS: [(Icon, &str, &str); 11] = [
     ),
     (Icon::Hash, "35328*8, 2^200", "Fields take arithmetic"),
     (Icon::Keyboard, "Shift and a letter", "On AZERTY and the like, type a letter that WASD hides"),
+];
+/// The first page on a touch screen.
+const TOUCH_BASICS: [(Icon, &str, &str); 8] = [
+    (Icon::Hand, "Drag", "Pan, or use the tool chosen at the left"),
+    (Icon::ZoomIn, "Two fingers", "Pan and zoom, with any tool"),
+    (Icon::Pointer, "Tap", "Flip a cell"),
+    (Icon::Menu, "Hold", "A menu for the canvas, a tab, a pattern or a place"),
+    (Icon::Move, "Drag a selection", "Move its cells, with the Select tool"),
+    (Icon::Play, "Bottom bar", "Run, step and go back in time"),
+    (Icon::MoveHorizontal, "Slide a bar", "Reach the buttons that do not fit"),
+    (Icon::Hash, "35328*8, 2^200", "Fields take arithmetic"),
 ];
 const LINE: f32 = 20.0;
 const LINES: f32 = 21.0;
@@ -51,30 +62,35 @@ impl Help {
             }
         });
         ui.separator();
+        let is_phone = theme::is_phone(ui);
         let of_action = |action: Action| {
             let own = action.description();
-            (own.icon, action.key_names(ui).join(", "), own.help)
+            (own.icon, if is_phone { action.title().into() } else { action.key_names(ui).join(", ") }, own.help)
         };
         let lines: Vec<_> = match self.page {
             Some(menu) => menu.actions().map(of_action).collect(),
+            None if theme::is_touch(ui) => {
+                TOUCH_BASICS.map(|(icon, gesture, help)| (icon, gesture.into(), help)).into()
+            }
             None => {
                 let gestures = BASICS.map(|(icon, gesture, help)| (icon, gesture.to_owned(), help));
                 let actions = FIRST_ACTIONS.into_iter().chain(Action::PANS).map(of_action);
                 actions.chain(gestures).collect()
             }
         };
-        let height = (LINE * LINES).min(ui.content_rect().height() - 180.0);
+        let height = (LINE * LINES).min(ui.content_rect().height() - if is_phone { 140.0 } else { 180.0 });
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             lines.into_iter().for_each(|(icon, key, help)| show_line(ui, icon, &key, help));
         });
         ui.separator();
-        let hint = format!("{} finds any command, also those with no key", Action::Commands.key_or_menu(ui));
-        ui.weak(hint);
-        let (change, close) =
-            egui::Sides::new().show(ui, |ui| ui.button(Action::EditKeys.description().label), |ui| ui.button("Close"));
+        if !is_phone {
+            ui.weak(format!("{} finds any command, also those with no key", Action::Commands.key_or_menu(ui)));
+        }
+        let change_keys = |ui: &mut Ui| !is_phone && ui.button(Action::EditKeys.description().label).clicked();
+        let (changes_keys, close) = egui::Sides::new().show(ui, change_keys, |ui| ui.button("Close"));
         let is_closed = close.clicked() || Action::typed(ui).contains(&Action::Help);
-        change.clicked().then_some(Reply::Yes).or(is_closed.then_some(Reply::Cancel))
+        changes_keys.then_some(Reply::Yes).or(is_closed.then_some(Reply::Cancel))
     }
 }
 

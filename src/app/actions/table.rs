@@ -8,6 +8,7 @@
 use egui::{Key, KeyboardShortcut};
 use lucide_icons::Icon;
 
+use super::abilities::Abilities;
 use super::keys::{CTRL, CTRL_SHIFT, PLAIN, SHIFT};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,7 +109,8 @@ actions! {
     File 3 Screenshot    Camera         "Screenshot" [PLAIN F12] "Save the view as a picture";
     File 3 Record        Video          "Record video" [PLAIN F9] "Record the view, or end a recording";
     File 3 RecordGif     Film           "Record GIF" [CTRL F9] "Record the view as an animated GIF";
-    File 3 CopyLink      Share2         "Copy link" [] "Copy a link to this generation and view";
+    File 3 ShareLink     Share2         "Share link" [] "Send a link to this generation and view";
+    File 3 CopyLink      Link2          "Copy link" [] "Copy a link to this generation and view";
     File 3 CopyCommand   Terminal       "Copy view as a command" [] "Copy the line that renders this view";
     File 4 Quit          LogOut         "Quit" [CTRL Q] "Quit";
 
@@ -116,7 +118,7 @@ actions! {
     Edit 0 Redo          Redo2           "Redo" [CTRL_SHIFT Z, CTRL Y] "Make that edit again";
     Edit 1 Cut           Scissors        "Cut" [CTRL X] "Copy the selection and clear it";
     Edit 1 Copy          Copy            "Copy" [CTRL C] "Copy selection, object or all, as RLE";
-    Edit 1 Paste         ClipboardPaste  "Paste" [CTRL V] "Paste, to be placed with a click";
+    Edit 1 Paste         ClipboardPaste  "Paste" [CTRL V] "Paste, and then choose the place";
     Edit 1 SelectAll     SquareDashed    "Select all" [CTRL A] "Select everything";
     Edit 1 ShrinkSelection Shrink        "Shrink the selection" [CTRL_SHIFT A] "Fit the selection to its cells";
     Edit 1 Clear         Trash2          "Clear" [PLAIN Delete, PLAIN Backspace] "Clear the selection";
@@ -138,16 +140,16 @@ actions! {
     Edit 4 PasteCopy     Replace         "Paste mode: copy" [] "A paste replaces all in its rectangle";
     Edit 4 PasteXor      SquaresExclude  "Paste mode: xor" [] "A paste flips the cells under it";
 
-    Tools 0 Pan          Hand                     "Pan" [PLAIN Num1] "Left button pans, right draws";
-    Tools 0 Draw         Pencil                   "Draw" [PLAIN Num2] "Left button draws live cells";
-    Tools 0 Erase        Eraser                   "Erase" [PLAIN Num3] "Left button erases";
-    Tools 0 Obstacle     BrickWall                "Obstacle" [PLAIN Num4] "Left button draws obstacles";
-    Tools 0 Select       SquareDashedMousePointer "Select" [PLAIN Num5] "Left button selects, or drags a selection";
-    Tools 1 Freehand     LineSquiggle             "Freehand" [CTRL Num1] "Draw or erase along the pointer's way";
+    Tools 0 Pan          Hand                     "Pan" [PLAIN Num1] "Dragging pans the view";
+    Tools 0 Draw         Pencil                   "Draw" [PLAIN Num2] "Dragging draws live cells";
+    Tools 0 Erase        Eraser                   "Erase" [PLAIN Num3] "Dragging erases";
+    Tools 0 Obstacle     BrickWall                "Obstacle" [PLAIN Num4] "Dragging draws obstacles";
+    Tools 0 Select       SquareDashedMousePointer "Select" [PLAIN Num5] "Dragging selects, or moves a selection";
+    Tools 1 Freehand     LineSquiggle             "Freehand" [CTRL Num1] "Draw or erase along any path";
     Tools 1 Line         Slash                    "Line" [CTRL Num2] "Drag out straight lines";
     Tools 1 Rectangle    Square                   "Rectangle" [CTRL Num3] "Drag out rectangles";
     Tools 1 Ellipse      Circle                   "Ellipse" [CTRL Num4] "Drag out ellipses";
-    Tools 1 Flood        PaintBucket              "Flood fill" [CTRL Num5] "Fill the area that is clicked";
+    Tools 1 Flood        PaintBucket              "Flood fill" [CTRL Num5] "Fill an enclosed area";
     Tools 2 Text         Type                     "Text" [] "Bring in text as cells or obstacles";
     Tools 2 Picture      Image                    "Picture…" [] "Bring in a picture as cells or obstacles";
     Tools 3 SmallerBrush Minus                    "Smaller brush" [PLAIN J] "Make the brush smaller";
@@ -224,7 +226,7 @@ actions! {
 
     Help 0 Welcome  House      "Welcome" [] "Say what this is, and offer the three main jobs";
     Help 0 Tour     Signpost   "Take the tour" [] "Learn the Game of Life and the window in five minutes";
-    Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys";
+    Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys and gestures";
     Help 1 EditKeys Keyboard   "Change keys…" [] "Rebind the keyboard shortcuts";
     Help 1 Commands Search     "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
     Help 2 About    Info       "About lifescope" [] "Show the version, the hardware in use and the credits";
@@ -245,6 +247,8 @@ impl Action {
         use Action::*;
         match self {
             CopyLink => cfg!(browser),
+            ShareLink => Abilities::of_host().can_share,
+            FullScreen => Abilities::of_host().can_fill_screen,
             Quit | Record | CopyCommand | CopyFlightCommand => !cfg!(browser),
             _ => true,
         }

@@ -25,7 +25,9 @@ use crate::app::actions::table::Action;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::format::{BookmarkView, Place};
+use crate::format::BookmarkView;
+#[cfg(browser)]
+use crate::format::Place;
 use crate::view::{self, Camera, Pixels, Tiling};
 use crate::world::Topology;
 
@@ -43,6 +45,7 @@ enum PendingMove {
     Scripted,
     Bookmark(BookmarkView),
     /// Goes to a stored view.
+    #[cfg(browser)]
     Place {
         place: Place,
         /// The offset in points from the middle of the canvas to the corner of the place's cell, or `None` to centre
@@ -123,6 +126,7 @@ impl Canvas {
         (self.pending_move, self.tracking) = (Some(PendingMove::Bookmark(view)), Tracking::None);
     }
 
+    #[cfg(browser)]
     pub(super) fn start_at_place(&mut self, place: Place, corner: Option<[f64; 2]>) {
         (self.pending_move, self.tracking) = (Some(PendingMove::Place { place, corner }), Tracking::None);
     }
@@ -138,6 +142,15 @@ impl Canvas {
                 let corner = self.camera.pixel_of(&self.middle_cell()).map(|pixels| pixels / self.pixel_ratio);
                 Some((self.place(topology), (!self.is_flying()).then_some(corner)))
             }
+        }
+    }
+
+    /// The view as a link keeps it. Returns `None` while the first view is still to be fitted.
+    pub(super) fn kept_view(&self, topology: Topology) -> Option<BookmarkView> {
+        match &self.pending_move {
+            Some(PendingMove::Bookmark(view)) => Some(view.clone()),
+            Some(_) => None,
+            None => Some(BookmarkView::Region(self.region(topology))),
         }
     }
 
@@ -243,6 +256,7 @@ impl Canvas {
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
             Some(PendingMove::Bookmark(view)) => self.camera = self.camera_for(&view, frame.config.spec),
+            #[cfg(browser)]
             Some(PendingMove::Place { place: Place { cell, scale, .. }, corner }) => {
                 self.camera = self.camera_for(&BookmarkView::Centred { cell, scale }, frame.config.spec);
                 if let Some(corner) = corner {

@@ -6,6 +6,7 @@ use egui::{Area, Atom, Button, Frame, Id, ScrollArea, Ui, Vec2};
 use super::editor::{Editor, Tool};
 use super::state_swatch::StateSwatches;
 use crate::app::session::settings::Settings;
+use crate::app::widgets::theme;
 use crate::edit::Ink;
 use crate::render::Palette;
 use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
@@ -45,7 +46,11 @@ pub(crate) fn show(
             if let Some(place) = shown.rect(swatch) {
                 swatches.paint(ui, place, state);
             }
-            let hint = if is_open { name } else { "The state to draw with. Click to choose another".into() };
+            let hint = if is_open {
+                name
+            } else {
+                format!("The state to draw with. {} to choose another", theme::click_or_tap(ui))
+            };
             if shown.response.on_hover_text(hint).clicked() {
                 editor.toolset.tool = Tool::Paint(Ink::State(state));
                 editor.choose_state(state);

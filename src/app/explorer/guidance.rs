@@ -83,7 +83,7 @@ impl Explorer {
         let legend = Legend::of(status, settings, workspace.palette(settings), &workspace.canvas);
         // The line about fading comes and goes with the zoom, which would make the buttons jump.
         let legend = Legend { has_fading: false, ..legend };
-        let Some(choice) = Welcome::show(ui, canvas, &legend) else { return };
+        let Some(choice) = Welcome::show(ui, canvas, &legend, status.frame.config.spec.rule) else { return };
         self.dismiss_welcome();
         match choice {
             WelcomeChoice::Dismiss => {}

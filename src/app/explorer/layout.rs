@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{
-    Align, Align2, Button, CentralPanel, Color32, Event, Layout, Panel, Rect, RichText, ScrollArea, TextStyle, Ui,
-    UiBuilder, vec2,
+    Align, Align2, Area, Button, CentralPanel, Color32, Event, Id, Layout, Panel, Rect, RichText, ScrollArea, Sense,
+    TextStyle, Ui, UiBuilder, vec2,
 };
+use lucide_icons::Icon;
 
 use super::Explorer;
 use super::bars::status_bar::StatusBar;
 use super::bars::tool_bars::PasteRequest;
 use super::bars::{bookmark_bar, canvas_menu, menus, playback_bar, tab_bar, tool_bars};
-use crate::app::actions::table::Action::*;
+use crate::app::actions::table::Action::{self, *};
 use crate::app::capture::pictures::ShownFrame;
 use crate::app::editing::Pointer;
 
@@ -68,6 +69,9 @@ impl Explorer {
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
         self.show_welcome(ui, area, status);
+        if !self.shows_interface && theme::is_touch(ui) {
+            show_way_back(ui, controls, area);
+        }
         canvas_menu::show(ui, controls, self.tabs.current_mut());
         if let Some(time) = self.pictures.recorded_time() {
             ui.request_repaint_after(Duration::from_secs(1) - Duration::from_nanos(time.subsec_nanos().into()));
@@ -136,6 +140,9 @@ impl Explorer {
         );
         let showing = |ui: &mut Ui, controls: &mut Controls| {
             show_view_buttons(ui, controls, pictures.recorded_time(), is_split, !is_placing && !is_narrow);
+            if is_narrow && !is_placing {
+                controls.icons(ui, [link_action(ui)]);
+            }
             if has_comments && !is_placing {
                 comments_window::show_sign(ui, controls);
             }
@@ -260,6 +267,23 @@ impl Explorer {
     }
 }
 
+/// The action of the bar's one button for links. Someone with a mouse expects to paste a link, not to share it.
+fn link_action(ui: &Ui) -> Action {
+    if ShareLink.is_offered() && theme::is_touch(ui) { ShareLink } else { CopyLink }
+}
+
+/// Draws the button that brings back a hidden interface, for a user who has no keyboard.
+fn show_way_back(ui: &Ui, controls: &mut Controls, canvas: Rect) {
+    const SIDE: f32 = 44.0;
+    Area::new(Id::unique("way back")).fixed_pos(canvas.min + vec2(6.0, 6.0)).show(ui, |ui| {
+        let (place, response) = ui.allocate_exact_size(vec2(SIDE, SIDE), Sense::click());
+        icons::describe(&response, "Show the interface", None);
+        ui.painter().circle_filled(place.center(), 18.0, ui.visuals().panel_fill.gamma_multiply(0.8));
+        icons::paint(ui, place.center(), Icon::Eye, ui.visuals().text_color());
+        controls.chosen.extend(response.clicked().then_some(HideInterface));
+    });
+}
+
 /// Draws the buttons for full screen, recording, links and the split view. If `has_room` is false, only a recording's
 /// Stop button is drawn.
 fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Duration>, is_split: bool, has_room: bool) {
@@ -273,7 +297,7 @@ fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Dura
                 ui.add(Button::new(text).fill(theme::RECORDING))
             });
         }
-        None if has_room => controls.icons(ui, [Record, CopyLink]),
+        None if has_room => controls.icons(ui, [Record, link_action(ui)]),
         None => {}
     }
     if has_room {

@@ -19,6 +19,7 @@ use crate::app::files::soup_recipe::fresh_seed;
 use crate::app::panels;
 use crate::app::session::settings::LARGEST_BRUSH;
 use crate::app::widgets::controls::ActionState;
+use crate::app::widgets::theme;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::{Command, SeekTarget, Status};
@@ -72,7 +73,8 @@ impl Explorer {
                 notices.tell("Only the History and Super rules have an envelope");
             }
             SelectObject | CopyObject | CopyApgcode if state == ActionState::Unavailable => {
-                notices.tell("Point at an object first, or choose one in the Census panel");
+                let how = if theme::is_touch(context) { "Hold a finger on" } else { "Point at" };
+                notices.tell(format_args!("{how} an object first, or choose one in the Census panel"));
             }
 
             // Files and tabs.
@@ -106,7 +108,7 @@ impl Explorer {
                     tabs.current_mut().play_flight(true);
                 }
             }
-            CopyLink => clipboard.copy_link(workspace, environment),
+            CopyLink | ShareLink => clipboard.copy_link(action == ShareLink, workspace, environment),
             CopyCommand => self.copy_render_command(RenderSubject::View, context),
             CopyFlightCommand => self.copy_render_command(RenderSubject::Flight, context),
 
@@ -264,7 +266,9 @@ impl Explorer {
             FullScreen => context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(context))),
             HideInterface => {
                 self.shows_interface ^= true;
-                if !self.shows_interface {
+                if !self.shows_interface && theme::is_touch(context) {
+                    notices.tell("The button in the corner brings the interface back");
+                } else if !self.shows_interface {
                     let key = action.key_names(context).into_iter().next().unwrap_or_else(|| Cancel.key_name(context));
                     notices.tell(format_args!("{key} brings the interface back"));
                 }

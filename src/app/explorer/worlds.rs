@@ -86,7 +86,9 @@ impl Explorer {
         let (view, is_unsaved) = (workspace.canvas.camera.clone(), workspace.has_unsaved_edits());
         let (generation, speed, rule_folders) =
             (status.frame.generation.clone(), status.speed, workspace.rule_folders.clone());
+        let link_recipe = workspace.link_recipe.clone().filter(|_| status.edition == 0 && status.pending_edits == 0);
         let set_up = move |copy: &mut Workspace| {
+            copy.link_recipe = link_recipe;
             copy.canvas.start_from(&view);
             copy.info.saved_edition.take_if(|_| is_unsaved);
             copy.rule_folders = rule_folders;

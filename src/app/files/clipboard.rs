@@ -2,7 +2,10 @@
 
 use egui::{Context, Event, Ui, ViewportCommand};
 
+use super::link::length_warning;
 use super::source::WorldSource;
+#[cfg(browser)]
+use crate::app::host::browser::PageMessage;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::app::session::notices::Notices;
@@ -41,6 +44,8 @@ pub(crate) struct Clipboard {
     wanted: Option<ClipboardUse>,
     /// The job that is writing cells or a link as text.
     copying: Option<Job<CopiedText>>,
+    /// The title for the share sheet, if the job's link goes there instead of to the clipboard.
+    shared_title: Option<String>,
 }
 
 impl Clipboard {
@@ -57,13 +62,15 @@ impl Clipboard {
         self.wanted = purpose.and(self.wanted.or(purpose));
     }
 
-    pub(crate) fn copy_link(&mut self, workspace: &Workspace, environment: &Environment) {
+    /// Copies a link to the world, or hands it to the system's share sheet if `shares` is true.
+    pub(crate) fn copy_link(&mut self, shares: bool, workspace: &Workspace, environment: &Environment) {
+        self.shared_title = shares.then(|| workspace.info.name().into());
         let (address, budget) = (environment.address.clone().unwrap_or_default(), environment.setup.budget);
         let maker = workspace.link_maker();
         self.copying = Some(Job::start(&environment.waker, move |_| {
             let link = format!("{address}#{}", maker.fragment(budget)?);
             let summary = format!("Copied a link of {} characters", grouped(link.len()));
-            Ok(CopiedText { text: link, summary, warnings: Vec::new() })
+            Ok(CopiedText { warnings: length_warning(&link).into_iter().collect(), text: link, summary })
         }));
     }
 
@@ -108,6 +115,7 @@ impl Clipboard {
         environment: &Environment,
     ) {
         let (rule_folders, budget) = (environment.rule_folders.clone(), environment.setup.budget);
+        self.shared_title = None;
         self.copying = Some(Job::start(&environment.waker, move |_| {
             let world = read()?;
             let written = [Format::Rle, Format::Macrocell].into_iter().find_map(|format| {
@@ -134,9 +142,15 @@ impl Clipboard {
         if let Some(CopiedText { text, summary, warnings }) =
             Job::finished(&mut self.copying).and_then(|outcome| notices.checked(outcome))
         {
-            ui.copy_text(text);
-            notices.tell(summary);
-            warnings.into_iter().for_each(|warning| notices.warn(warning));
+            match self.shared_title.take() {
+                #[cfg(browser)]
+                Some(title) => PageMessage::Share { link: text, title }.post(),
+                _ => {
+                    ui.copy_text(text);
+                    notices.tell(summary);
+                    warnings.into_iter().for_each(|warning| notices.warn(warning));
+                }
+            }
         }
         let purpose = self.wanted?;
         // The event is removed from the input, so that no text field receives the same paste.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, ScrollArea, Ui};
 
 use super::soup_recipe::{SoupRecipe, fresh_seed, soup_area};
 use crate::app::session::environment::Environment;
@@ -106,7 +106,7 @@ impl NewWorldForm {
         ui.heading("New world");
         ui.add_space(4.0);
         ui.spacing_mut().slider_width = 170.0;
-        world_form::table(ui, |ui| {
+        let rows = |ui: &mut Ui| {
             world_form::row(ui, "Cells", |ui| {
                 ui.selectable_value(&mut self.is_soup, false, "Empty");
                 ui.selectable_value(&mut self.is_soup, true, "Soup");
@@ -126,7 +126,11 @@ impl NewWorldForm {
                 )
             });
             self.form.show(ui, is_filled && !self.is_patch(), environment);
-        });
+        };
+        // On a phone held sideways the rows scroll, so that the buttons stay in view.
+        let height = ui.content_rect().height() - 160.0;
+        let scrolling = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        scrolling.show(ui, |ui| world_form::table(ui, rows));
         self.follow_rule();
         ui.add_space(4.0);
         let memory = self.memory_text(&environment.setup);

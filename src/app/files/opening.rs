@@ -278,7 +278,10 @@ impl Opener {
                 let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
                 // An engine that was named on the command line is also used for every later world that it can run.
                 let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
-                Ok::<_, Error>((Workspace::new(world, &name, Setup { engine, ..setup }, waker)?, warnings))
+                let link_recipe = source.link_recipe(&world);
+                let mut workspace = Workspace::new(world, &name, Setup { engine, ..setup }, waker)?;
+                workspace.link_recipe = link_recipe;
+                Ok::<_, Error>((workspace, warnings))
             };
             match load() {
                 Ok((workspace, warnings)) => {
@@ -321,8 +324,8 @@ impl OpenedWorld {
         let file = if let WorldSource::File(path) = &source { Some(path.as_path()) } else { None };
         workspace.start_showing(file, source.arguments(&environment.rule_folders), environment);
         #[cfg(browser)]
-        if let Some(fields) = source.link_fields(workspace.spec().rule) {
-            workspace.info.short_form = Some((ShortForm::Link(fields), workspace.info.metadata.clone()));
+        if let Some(recipe) = workspace.link_recipe.as_ref().filter(|_| !source.is_at_address()) {
+            workspace.info.short_form = Some((ShortForm::Link(recipe.text()), workspace.info.metadata.clone()));
         }
         let is_new = !matches!(source, WorldSource::Recovered(_) | WorldSource::InMemory { .. });
         match source {

@@ -63,9 +63,9 @@ impl SoupRecipe {
         if self.obstacle_density > 0.0 { soups.with_random_obstacles(self.obstacle_density) } else { Ok(soups) }
     }
 
-    /// Whether a link's fields or a command's flags can give this world. They describe only soups, and on a grid only
+    /// Whether a command's flags can give this world. They describe only soups, and on a grid only
     /// soups that fill it.
-    pub(crate) fn has_short_form(&self) -> bool {
+    fn has_short_form(&self) -> bool {
         self.density.is_some() && self.config.spec.topology.grid().is_none_or(|grid| grid == self.area)
     }
 

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-#[cfg(browser)]
-use super::link::recipe_fields;
-use super::link::{Link, named_fields};
+use super::link::{Link, LinkRecipe};
 use super::soup_recipe::SoupRecipe;
 use crate::app::host::RecoveryDir;
 use crate::app::session::job::JobControl;
@@ -18,8 +16,6 @@ use crate::format::{self, Loaded, ReadOptions};
 use crate::gallery::{FetchControl, Fetcher, GalleryEntry, RemotePattern, WebAddress};
 use crate::memory::Budget;
 use crate::platform::files::{self, File};
-#[cfg(browser)]
-use crate::rule::Rule;
 use crate::world::World;
 
 pub(crate) enum WorldSource {
@@ -55,7 +51,7 @@ impl WorldSource {
             return Ok(Self::Clipboard(text.into()));
         }
         Ok(match Self::of_address(text.trim())? {
-            Self::Remote(_) => Self::Link(Box::new(Link::of_fields(&[("pattern".into(), text)], None)?)),
+            Self::Remote(_) => Self::Link(Box::new(Link::named(&text)?)),
             link => link,
         })
     }
@@ -63,8 +59,8 @@ impl WorldSource {
     /// The source for a link, the address of a file or of a Catagolue soup, or the name of a pattern.
     pub(super) fn of_address(text: &str) -> Result<Self> {
         let link = match Link::fragment_of(text) {
-            Some(fragment) => Link::parse(fragment)?,
-            None if format::is_built_in_or_seed(text) => Link::parse(&named_fields(text))?,
+            Some(fragment) => Link::parse(&fragment)?,
+            None if format::is_name_or_code(text) => Link::named(text)?,
             None => {
                 let unknown =
                     || Error::invalid("expected an address that starts with https://, or a name from the gallery");
@@ -134,21 +130,24 @@ impl WorldSource {
         Some(arguments)
     }
 
-    /// The fields of a link that gives the same world, or `None` if no short link does. `rule` is the rule that the
-    /// world turned out to have.
-    #[cfg(browser)]
-    pub(super) fn link_fields(&self, rule: Rule) -> Option<String> {
+    /// The recipe by which a link can give `world`, which was read from this source.
+    pub(super) fn link_recipe(&self, world: &World) -> Option<LinkRecipe> {
+        let named = |name: &str| Some(LinkRecipe::named(name, world.clone()));
         match self {
-            Self::BuiltIn(pattern) => Some(named_fields(pattern.name)),
-            Self::Remote(pattern) => Some(named_fields(pattern.entry()?.name)),
-            // A file at an address is not cached and may change, so the page has to store a copy of its cells.
-            _ if matches!(self.remote(), Some(RemotePattern::Address(_))) => None,
-            // Whoever follows the link may not have the rule's file, unless it comes with the gallery's pattern.
-            _ if rule.has_file() && self.entry().is_none() => None,
-            Self::Soup(recipe) => recipe.has_short_form().then(|| recipe_fields(*recipe)),
-            Self::Link(link) => link.world_fields.clone(),
+            Self::BuiltIn(pattern) => named(pattern.name),
+            Self::Remote(pattern) => named(&pattern.argument()?),
+            Self::Clipboard(text) if format::is_name_or_code(text.trim()) => named(text.trim()),
+            Self::Soup(recipe) => LinkRecipe::of_soup(*recipe, world.clone()),
+            Self::Link(link) => link.link_recipe(world),
             Self::File(_) | Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) => None,
         }
+    }
+
+    /// Whether the world is a file at an address. Such a file is not cached and may change, so a page has to store a
+    /// copy of its cells.
+    #[cfg(browser)]
+    pub(super) fn is_at_address(&self) -> bool {
+        matches!(self.remote(), Some(RemotePattern::Address(_)))
     }
 
     pub(crate) fn read(

@@ -2,11 +2,18 @@
 //!
 //! With no pattern, it starts on the demonstration: continents of soup that burn down to ash, glider guns at sea
 //! that keep them active, and a few round walls. The demonstration is sized to the hardware.
+//!
+//! Links and stored tabs give the demonstration by its width and seed alone, so its cells must be the same on every
+//! machine and in every release. That is why it uses neither the system's trigonometry nor Rust's default hasher.
 
 use std::f64::consts::TAU;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use libm::{cos, pow, sin};
+use siphasher::sip::SipHasher13;
 
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_SIDE, Leaf, Quadtree, StripBuilder, Turn};
@@ -90,6 +97,8 @@ pub(crate) struct Demonstration {
 impl Demonstration {
     /// The density of the soup on land.
     pub(crate) const DENSITY: f64 = 0.35;
+    /// The widths that some machine may choose.
+    pub(crate) const WIDTHS: RangeInclusive<u32> = 256..=16_384;
 
     /// Chooses a size that suits the graphics device and the memory limit.
     pub(crate) fn new(setup: &Setup) -> Self {
@@ -133,7 +142,7 @@ impl Demonstration {
         let angles = (0..(1.8 * TAU * radius) as u32).map(move |step| TAU * gate + f64::from(step) / (2.0 * radius));
         // The wall is drawn with squares of 2 by 2 cells, so that it has no diagonal gaps.
         angles.flat_map(move |angle| {
-            let (left, top) = ((x + radius * angle.cos()) as i64, (y + radius * angle.sin()) as i64);
+            let (left, top) = ((x + radius * cos(angle)) as i64, (y + radius * sin(angle)) as i64);
             [(left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)]
         })
     }
@@ -144,7 +153,8 @@ impl Demonstration {
         let leaf = |at: usize| -> Leaf {
             let (left, top) = (at % columns * LEAF_SIDE, at / columns * LEAF_SIDE);
             let cover = terrain.height(left as f64, top as f64) + 0.15;
-            let patches = |y: usize| (0..LEAF_SIDE).step_by(PATCH).filter(move |x| random((seed, at, x, y)) < cover);
+            let is_land = move |x: usize, y: usize| random((seed, at as u32, x as u32, y as u32)) < cover;
+            let patches = |y: usize| (0..LEAF_SIDE).step_by(PATCH).filter(move |&x| is_land(x, y));
             let bands: [u32; LEAF_SIDE / PATCH] =
                 std::array::from_fn(|y| patches(y).map(|x| ((1 << PATCH) - 1) << x).sum());
             std::array::from_fn(|y| bands[y / PATCH])
@@ -188,9 +198,9 @@ struct Wave {
 impl Terrain {
     fn new(grid: Grid, seed: u64) -> Self {
         let wave = |nth: u32| {
-            let (length, angle) = (1.3f64.powi(nth as i32 / 2) * 2.0, TAU * random((seed, nth, 0u8)));
-            let across = (2.0 * length * angle.cos()).round() * TAU / f64::from(grid.width);
-            let down = (length * angle.sin()).round() * TAU / f64::from(grid.height);
+            let (length, angle) = (pow(1.3, f64::from(nth / 2)) * 2.0, TAU * random((seed, nth, 0u8)));
+            let across = (2.0 * length * cos(angle)).round() * TAU / f64::from(grid.width);
+            let down = (length * sin(angle)).round() * TAU / f64::from(grid.height);
             Wave { frequency: [across, down], phase: TAU * random((seed, nth, 1u8)), amplitude: 0.9 / length }
         };
         Self((0..WAVES).map(wave).collect())
@@ -198,7 +208,7 @@ impl Terrain {
 
     fn height(&self, x: f64, y: f64) -> f64 {
         let height = |Wave { frequency: [across, down], phase, amplitude }: &Wave| {
-            amplitude * (across * x + down * y + phase).sin()
+            amplitude * sin(across * x + down * y + phase)
         };
         self.0.iter().map(height).sum()
     }
@@ -206,5 +216,5 @@ impl Terrain {
 
 /// A pseudo-random number from 0 to 1 that depends only on `key`.
 fn random(key: impl Hash) -> f64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as f64 / u64::MAX as f64
+    BuildHasherDefault::<SipHasher13>::new().hash_one(key) as f64 / u64::MAX as f64
 }

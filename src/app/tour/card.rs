@@ -5,9 +5,10 @@ use lucide_icons::Icon;
 
 use super::fates;
 use super::flight::{Construction, FlightOffer, FlightOut};
-use super::hints::{is_cramped, style_for_reading};
+use super::hints::style_for_reading;
 use super::steps::{Lesson, TourStep};
 use crate::app::widgets::controls::Controls;
+use crate::app::widgets::theme::is_cramped;
 use crate::app::widgets::{icons, text, theme};
 use crate::document::Status;
 use crate::numbers::grouped;

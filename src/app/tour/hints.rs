@@ -3,7 +3,7 @@
 
 use egui::{Context, FontId, TextStyle, Ui, vec2};
 
-use crate::app::widgets::theme;
+use crate::app::widgets::theme::{self, is_cramped};
 
 /// An instruction in its two wordings.
 #[derive(Clone, Copy)]
@@ -21,11 +21,6 @@ impl Hint {
     pub(crate) fn text(self, context: &Context) -> &'static str {
         if theme::is_touch(context) { self.finger } else { self.mouse }
     }
-}
-
-/// Whether the window is as small as a phone's screen, held either way.
-pub(super) fn is_cramped(context: &Context) -> bool {
-    theme::is_narrow(context) || context.content_rect().height() < 500.0
 }
 
 /// Makes buttons large enough for a finger, and the text larger than a panel's if there is room.

@@ -5,11 +5,13 @@
 use egui::{Align, Align2, Area, Frame, Id, Layout, Margin, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::hints::{Hint, is_cramped, style_for_reading};
+use super::hints::{Hint, style_for_reading};
 use crate::app::session::settings::Settings;
 use crate::app::session::workspace::Workspace;
 use crate::app::widgets::legend::Legend;
+use crate::app::widgets::theme::is_cramped;
 use crate::app::widgets::{icons, text, theme};
+use crate::rule::{Rule, RuleDescription};
 
 const RULES: &str = "Each cell of a grid is alive or empty. At every step, a live cell survives if two or three of its \
                      eight neighbours are alive, and an empty cell with exactly three comes to life. Everything else \
@@ -52,18 +54,20 @@ impl Welcome {
 
     /// Draws the card over the `canvas`. On an upright phone it leaves the top of the world in view, and on a sideways
     /// one it has two columns.
-    pub(crate) fn show(ui: &Ui, canvas: Rect, legend: &Legend) -> Option<WelcomeChoice> {
+    pub(crate) fn show(ui: &Ui, canvas: Rect, legend: &Legend, rule: Rule) -> Option<WelcomeChoice> {
         let margin = if is_cramped(ui) { Margin::symmetric(14, 10) } else { Margin::same(22) };
         let room = (canvas.size() - margin.sum() - vec2(2.0, 2.0) * GAP).max(vec2(120.0, 60.0));
         let has_two_columns = room.y < 440.0 && room.x > 500.0;
         let contents = |ui: &mut Ui| {
             style_for_reading(ui);
             if !has_two_columns {
-                return show_text(ui, legend).or(show_choices(ui));
+                return show_text(ui, legend, rule).or(show_choices(ui));
             }
             ui.spacing_mut().item_spacing.x = 16.0;
             // A column justifies its text unless it is given another layout.
-            ui.columns_const(|[left, right]| left.vertical(|ui| show_text(ui, legend)).inner.or(show_choices(right)))
+            ui.columns_const(|[left, right]| {
+                left.vertical(|ui| show_text(ui, legend, rule)).inner.or(show_choices(right))
+            })
         };
         let card = |ui: &mut Ui| {
             ui.set_width(room.x.min(if has_two_columns { 1.8 * COLUMN_WIDTH } else { COLUMN_WIDTH }));
@@ -80,9 +84,25 @@ impl Welcome {
     }
 }
 
-fn show_title(ui: &mut Ui) -> Option<WelcomeChoice> {
+/// The title and the first paragraph, which are about the rule of the world behind the card.
+fn introduction(rule: Rule) -> (&'static str, String) {
+    if rule.without_suffix() == Rule::default() {
+        return ("Conway's Game of Life", RULES.into());
+    }
+    let own = match RuleDescription::of(rule) {
+        Some(RuleDescription { name, text, .. }) => format!("{name}. {}", text.trim_end_matches('.')),
+        None => text::shortened(&rule.to_string(), 40).to_string(),
+    };
+    let words = format!(
+        "At every step, each cell of a grid changes by a rule about its neighbours. This world's rule is {own}. The \
+         tour shows the best-known rule, Conway's Game of Life."
+    );
+    ("A cellular automaton", words)
+}
+
+fn show_title(ui: &mut Ui, title: &str) -> Option<WelcomeChoice> {
     let row = |ui: &mut Ui| {
-        ui.label(RichText::new("Conway's Game of Life").size(if is_cramped(ui) { 19.0 } else { 24.0 }).strong());
+        ui.label(RichText::new(title).size(if is_cramped(ui) { 19.0 } else { 24.0 }).strong());
         ui.spacing_mut().interact_size.y = 30.0;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| icons::button(ui, Icon::X, "Close the welcome", None))
     };
@@ -91,9 +111,10 @@ fn show_title(ui: &mut Ui) -> Option<WelcomeChoice> {
 }
 
 /// Draws the title, the rules and the colours. Returns the choice to dismiss the welcome, if that was made.
-fn show_text(ui: &mut Ui, legend: &Legend) -> Option<WelcomeChoice> {
-    let choice = show_title(ui);
-    ui.label(RULES);
+fn show_text(ui: &mut Ui, legend: &Legend, rule: Rule) -> Option<WelcomeChoice> {
+    let (title, words) = introduction(rule);
+    let choice = show_title(ui, title);
+    ui.label(words);
     legend.show_explained(ui);
     ui.weak(GESTURES.text(ui));
     choice

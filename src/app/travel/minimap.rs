@@ -41,7 +41,7 @@ impl Minimap {
                 [0, 1].map(|axis| if topology.periods()[axis].is_some() { visible.middle() } else { whole.middle() });
             !visible.contains(&whole.centred_on(&Point::new(middle[0].x.clone(), middle[1].y.clone())))
         };
-        let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.0 * SIZE.y;
+        let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.5 * SIZE.y;
         let Some(whole) = whole.filter(|whole| has_room && is_beyond_view(whole)) else {
             self.view = None;
             return;

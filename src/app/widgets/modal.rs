@@ -1,7 +1,7 @@
 //! The parts that all dialogs share: the frame, the row of buttons and the text fields.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align, Id, Key, Layout, Margin, Modal, Popup, Ui};
+use egui::{Align, Align2, Id, Key, Layout, Margin, Modal, Popup, ScrollArea, Ui, vec2};
 
 use super::text::line_field;
 use super::theme;
@@ -72,9 +72,17 @@ pub(crate) fn show_modal(
     contents: impl FnOnce(&mut Ui) -> Option<Reply>,
 ) -> Option<Reply> {
     let frame = egui::Frame::popup(ui.style()).inner_margin(Margin::same(16));
-    let shown = Modal::new(Id::unique(("dialog", name))).frame(frame).show(ui, |ui| {
-        ui.set_max_width(440f32.min(ui.content_rect().width() - 40.0));
-        contents(ui)
+    let id = Id::unique(("dialog", name));
+    // An iPhone's keyboard covers the lower half of the page, and does not make the page smaller.
+    let (anchor, offset) = if theme::is_phone(ui) { (Align2::CENTER_TOP, 6.0) } else { (Align2::CENTER_CENTER, 0.0) };
+    let area = Modal::default_area(id).anchor(anchor, vec2(0.0, offset));
+    let shown = Modal::new(id).area(area).frame(frame).show(ui, |ui| {
+        let room = ui.content_rect().size() - vec2(40.0, 46.0);
+        ui.set_max_width(room.x.min(440.0));
+        if !theme::is_cramped(ui) {
+            return contents(ui);
+        }
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, contents).inner
     });
     let is_dismissed = (closes_on_click || !shown.backdrop_response.clicked()) && shown.should_close();
     shown.inner.or(is_dismissed.then_some(Reply::Cancel)).inspect(|_| ui.request_repaint())

@@ -3,6 +3,7 @@
 use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
 
 use super::icons;
+use crate::app::actions::abilities::Abilities;
 use crate::app::host::fonts;
 use crate::render::Palette;
 
@@ -23,11 +24,28 @@ pub(crate) fn is_narrow(context: &egui::Context) -> bool {
     context.content_rect().width() < 612.0
 }
 
+/// Whether the window is as small as a phone's screen, held either way.
+pub(crate) fn is_cramped(context: &egui::Context) -> bool {
+    is_narrow(context) || context.content_rect().height() < 500.0
+}
+
 /// Whether hints should name a finger instead of the mouse. A touch screen is known only once it has been touched, so
-/// a phone's system counts too.
+/// a phone's system and the browser's word count too.
 pub(crate) fn is_touch(context: &egui::Context) -> bool {
     use egui::os::OperatingSystem::{Android, IOS};
-    matches!(context.os(), Android | IOS) || context.input(|input| input.has_touch_screen())
+    matches!(context.os(), Android | IOS)
+        || Abilities::of_host().is_touched
+        || context.input(|input| input.has_touch_screen())
+}
+
+/// Whether the explorer is on a phone, and so should name no keys.
+pub(crate) fn is_phone(context: &egui::Context) -> bool {
+    is_touch(context) && is_cramped(context)
+}
+
+/// The verb with which a hint starts, if it asks for a click or a tap.
+pub(crate) fn click_or_tap(context: &egui::Context) -> &'static str {
+    if is_touch(context) { "Tap" } else { "Click" }
 }
 
 pub(crate) fn bar(ui: &Ui) -> Frame {

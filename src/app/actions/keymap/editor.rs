@@ -277,7 +277,7 @@ impl KeyEditor {
     fn show_usual_foot(&mut self, ui: &mut Ui, keymap: &Keymap) -> bool {
         say(ui, |ui| match keymap.warning() {
             Some(warning) => warning_label(ui, &warning),
-            None => ui.weak("Click a key to change or remove it, or + to add one."),
+            None => ui.weak("Choose a key to change or remove it, or + to add one."),
         });
         ui.add_space(8.0);
         let has_changes = !keymap.problems.is_empty() || Action::offered().iter().any(|&own| !keymap.is_default(own));

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use super::keys::{self, CTRL, PLAIN};
 use super::table::Action;
+use crate::app::widgets::theme;
 
 /// The shortcuts of every action that this build offers. No two actions share a shortcut.
 #[derive(Clone)]
@@ -127,14 +128,16 @@ impl Action {
         Keymap::of(context).shortcuts(self).iter().map(|&shortcut| keys::shortcut_name(shortcut, context)).collect()
     }
 
-    /// The name of the action's first shortcut, such as "Ctrl+S", or an empty string if it has none.
+    /// The name of the action's first shortcut, such as "Ctrl+S", or an empty string if it has none or the
+    /// user has a phone.
     pub(crate) fn key_name(self, context: &Context) -> String {
-        self.key_names(context).into_iter().next().unwrap_or_default()
+        self.key_names(context).into_iter().next().filter(|_| !theme::is_phone(context)).unwrap_or_default()
     }
 
-    /// How a sentence tells the user to perform the action: by its key, or as "Go > Follow" if it has none.
+    /// How a sentence tells the user to perform the action: by its key, or as "Go > Follow" if it has none or
+    /// the screen is worked by touch.
     pub(crate) fn key_or_menu(self, context: &Context) -> String {
         let in_menu = || format!("{:?} > {}", self.description().menu, self.title());
-        self.key_names(context).into_iter().next().unwrap_or_else(in_menu)
+        self.key_names(context).into_iter().next().filter(|_| !theme::is_touch(context)).unwrap_or_else(in_menu)
     }
 }

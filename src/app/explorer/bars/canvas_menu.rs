@@ -26,7 +26,7 @@ pub(crate) fn show(ui: &Ui, controls: &mut Controls, workspace: &mut Workspace) 
         None => &[
             &[Undo, Paste, Copy, SelectAll, ClearEnvelope],
             &[AddBookmark, AddLabel, Fit, LastView],
-            &[CopyLink, CopyCommand, Screenshot, Record],
+            &[ShareLink, CopyLink, CopyCommand, Screenshot, Record],
             &[FullScreen, HideInterface],
         ],
     };

@@ -77,7 +77,7 @@ fn show_generation(ui: &mut Ui, generation: &BigUint) -> Response {
     text::paint_line(ui, room, Align2::LEFT_BOTTOM, &shown, TextStyle::Body, ui.visuals().strong_text_color());
     response.on_hover_ui(|ui| {
         ui.label(grouped(generation.clone()));
-        name_with_key(ui, "Click to go to another", GoTo);
+        name_with_key(ui, &format!("{} to go to another", theme::click_or_tap(ui)), GoTo);
     })
 }
 

@@ -79,7 +79,8 @@ pub(crate) fn show_options(
 fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
     let toolset = &mut editor.toolset;
     if toolset.shape == PaintShape::Flood {
-        return hint(ui, "Click an enclosed area, or cells that are joined", "A selection bounds the fill");
+        let first = format!("{} an enclosed area, or joined cells", theme::click_or_tap(ui));
+        return hint(ui, &first, "A selection bounds the fill");
     }
     ui.add_space(4.0);
     let label = ui.weak("Brush");
@@ -87,14 +88,18 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
     let brush = DragValue::new(&mut settings.brush).range(1..=LARGEST_BRUSH).speed(0.2).custom_parser(typed_number);
     ui.add_sized([56.0, icons::BUTTON.y], brush).labelled_by(label.id).on_hover_text("The side of the brush, in cells");
     ui.add_space(8.0);
+    let is_touch = theme::is_touch(ui);
+    let unless_touch = |advice| if is_touch { "Two fingers pan and zoom" } else { advice };
     match toolset.shape {
-        PaintShape::Figure(FigureKind::Line) => hint(ui, "Drag from end to end", "Shift keeps it straight or diagonal"),
+        PaintShape::Figure(FigureKind::Line) => {
+            hint(ui, "Drag from end to end", unless_touch("Shift keeps it straight or diagonal"))
+        }
         PaintShape::Figure(_) => {
             ui.checkbox(&mut toolset.is_filled, "Filled");
             ui.add_space(8.0);
-            hint(ui, "Drag from corner to corner", "Shift keeps the sides equal");
+            hint(ui, "Drag from corner to corner", unless_touch("Shift keeps the sides equal"));
         }
-        _ if theme::is_touch(ui) => hint(ui, "Drag to paint", "Two fingers pan and zoom"),
+        _ if is_touch => hint(ui, "Drag to paint", "Two fingers pan and zoom"),
         _ => {
             let [smaller, larger] = [SmallerBrush, LargerBrush].map(|action| action.key_or_menu(ui));
             hint(ui, "Drag to paint, right-drag to pan", &format!("{smaller} and {larger} change the brush"))
@@ -103,7 +108,9 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
 }
 
 fn show_paste(ui: &mut Ui, controls: &mut Controls, editor: &mut Editor) -> Option<PasteRequest> {
-    let mut request = None;
+    // A narrow window shows only the start of the row, so the buttons that end a paste go there.
+    let is_narrow = theme::is_narrow(ui);
+    let mut request = is_narrow.then(|| show_place_and_cancel(ui, controls, editor)).flatten();
     if let Some(stencil) = &mut editor.stencil {
         show_stencil(ui, stencil);
         ui.separator();
@@ -115,18 +122,23 @@ fn show_paste(ui: &mut Ui, controls: &mut Controls, editor: &mut Editor) -> Opti
         ui.separator();
         show_turns_and_phase(ui, controls, editor.phase());
         let open = icons::button(ui, Icon::SquareArrowOutUpRight, "Open as a new world", None);
-        request = open.on_hover_text("Open as a new world").clicked().then_some(PasteRequest::OpenAsWorld);
+        request = open.on_hover_text("Open as a new world").clicked().then_some(PasteRequest::OpenAsWorld).or(request);
+    }
+    if !is_narrow {
+        request = show_place_and_cancel(ui, controls, editor).or(request);
     }
     let clip = editor.floating.as_ref().and_then(|floating| floating.cells.clip());
-    let place = ui.add_enabled(clip.is_some(), theme::main_button("Place"));
-    if place.on_hover_text("Place it in the middle of the view").clicked() {
-        request = Some(PasteRequest::PlaceInMiddle);
-    }
-    controls.icons(ui, [Action::Cancel]);
     if let Some([long, short]) = clip.map(|clip| sizes_of(&clip.area)) {
-        remark(ui, &[format!("{long}. Click to place it"), short, String::new()]);
+        remark(ui, &[format!("{long}. {} to place it", theme::click_or_tap(ui)), short, String::new()]);
     }
     request
+}
+
+fn show_place_and_cancel(ui: &mut Ui, controls: &mut Controls, editor: &Editor) -> Option<PasteRequest> {
+    let is_ready = editor.floating.as_ref().is_some_and(|floating| floating.cells.clip().is_some());
+    let place = ui.add_enabled(is_ready, theme::main_button("Place"));
+    controls.icons(ui, [Action::Cancel]);
+    place.on_hover_text("Place it in the middle of the view").clicked().then_some(PasteRequest::PlaceInMiddle)
 }
 
 fn show_stencil(ui: &mut Ui, stencil: &mut StencilPaste) {
@@ -173,9 +185,9 @@ fn sizes_of(area: &Rect) -> [String; 2] {
     [abridged, briefly].map(|show| format!("{} × {}", show(area.width.clone()), show(area.height.clone())))
 }
 
-/// Shows two sentences of advice, or only the first if both do not fit.
+/// Shows two sentences of advice, or as many whole ones as fit.
 fn hint(ui: &mut Ui, first: &str, second: &str) {
-    remark(ui, &[format!("{first}. {second}"), first.into()]);
+    remark(ui, &[format!("{first}. {second}"), first.into(), String::new()]);
 }
 
 /// Shows the first of the `wordings` that fits in the rest of the row.

@@ -12,6 +12,7 @@ mod help;
 mod icons;
 mod keys;
 mod legend;
+mod links;
 mod object_menus;
 mod objects;
 mod persistence;

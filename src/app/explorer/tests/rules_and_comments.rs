@@ -42,7 +42,7 @@ fn a_named_rule_gets_a_soup_that_suits_it_until_the_user_chooses_another() {
     choose_rule(&mut window, "Maze");
     assert_eq!(density_and_width(&window), (0.5, 16));
     let has_origin = window.workspace().info.origin.is_some();
-    assert!(!has_origin && window.workspace().link_maker().recipe.is_none(), "no flags give a patch on a torus");
+    assert!(!has_origin, "no flags give a patch on a torus");
 
     window.click("Fill the grid");
     assert_eq!(new_soup(&mut window), (0.5, 200));

@@ -112,22 +112,3 @@ fn a_scripts_labels_show_at_their_own_zoom() {
     window.lands();
     assert_eq!(shown(&window), ["far"]);
 }
-
-#[test]
-fn a_pasted_link_brings_back_the_cells_the_generation_and_the_view() {
-    let folders = [tempdir().unwrap(), tempdir().unwrap()];
-    let mut window = Window::empty(&folders[0]);
-    window.paste(CTRL, Key::V, "https://example.org/#pattern=acorn&rule=B38/S23&generation=300&x=7&y=-9&scale=4");
-    window.is_titled("Acorn - generation 300");
-    let fragment = window.workspace().link_maker().fragment(Default::default()).unwrap();
-    assert!(
-        fragment.starts_with("data=") && fragment.ends_with("&rule=B38/S23&generation=300&x=7&y=-9&scale=4"),
-        "{fragment}"
-    );
-
-    let mut other = Window::empty(&folders[1]);
-    other.paste(CTRL, Key::V, &format!("https://example.org/#{fragment}"));
-    other.is_titled("Acorn - generation 300");
-    let start = super::driver::pattern("acorn").with_rule("B38/S23".parse().unwrap());
-    other.has_cells(&crate::testing::stepped_by_cell(&start, 300));
-}

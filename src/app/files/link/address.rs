@@ -5,12 +5,14 @@
 
 use num_bigint::BigUint;
 
-use super::write::{SHORT_LINK_CHARACTERS, data_field, joined, view_fields};
+use super::check::checked_fragment;
+use super::fields::LinkFields;
+use super::presentation::Presentation;
+use super::write::{SHORT_LINK_CHARACTERS, data_field};
 use crate::app::files::file_info::{Edition, FileInfo, ShortForm};
 use crate::app::session::job::{Job, Waker};
 use crate::document::{SnapshotScope, Status};
 use crate::engine_kind::EngineKind;
-use crate::format::Place;
 use crate::limits::LINK_CHARACTERS;
 use crate::memory::Budget;
 use crate::playback::Playback;
@@ -70,10 +72,10 @@ impl WorldAddress {
             (playback.read(SnapshotScope::Whole), info.metadata.clone(), info.name().to_owned());
         self.writing = Some(Job::start(waker, move |_| {
             let snapshot = pending.wait()?;
-            let name = joined(metadata.name.is_none().then_some(("name", name)).into_iter().collect());
+            let name = metadata.name.is_none().then_some(name);
             let data = data_field(&snapshot.world.with_metadata(metadata.clone()), SHORT_LINK_CHARACTERS, budget);
             Ok(data.map(|data| LinkedGeneration {
-                fields: if name.is_empty() { data } else { format!("{data}&{name}") },
+                fields: data.with_each("name", name).to_string(),
                 edition: Edition { edits: snapshot.edition, metadata },
                 generation: snapshot.generation,
             }))
@@ -82,7 +84,7 @@ impl WorldAddress {
 
     /// The fragment for the address bar. Returns `None` if the link would be too long, or if neither the link that the
     /// world was opened from nor the cells that were last written lead to its present state.
-    pub(crate) fn fragment(&self, info: &FileInfo, status: &Status, view: Option<&Place>) -> Option<String> {
+    pub(crate) fn fragment(&self, info: &FileInfo, status: &Status, presentation: &Presentation) -> Option<String> {
         let generation = self.rested_at.as_ref().unwrap_or(&status.span.start);
         let leads_here = |cells: &&LinkedGeneration| {
             let is_edited_on_the_way =
@@ -94,10 +96,9 @@ impl WorldAddress {
         };
         let cells = opening_link(info, status).or_else(|| Some(&self.cells.as_ref().filter(leads_here)?.fields))?;
         let engine = Some(status.frame.config.engine).filter(|&engine| engine != EngineKind::Auto);
-        let mut rest = vec![("generation", generation.to_string())];
-        rest.extend(engine.map(|engine| ("engine", engine.to_string())));
-        rest.extend(view.into_iter().flat_map(view_fields));
-        Some(format!("{cells}&{}", joined(rest))).filter(|fragment| fragment.len() <= LINK_CHARACTERS)
+        let fields = LinkFields::decode(cells).with("generation", generation).with_each("engine", engine);
+        let fragment = checked_fragment(&fields.followed_by(presentation.fields()));
+        Some(fragment).filter(|fragment| fragment.len() <= LINK_CHARACTERS)
     }
 }
 

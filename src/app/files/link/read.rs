@@ -3,20 +3,26 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use num_bigint::BigUint;
-use percent_encoding::percent_decode_str;
 
+use super::check;
+use super::fields::{CELL_FIELDS, LinkFields, WORLD_FIELDS};
+use super::presentation::Presentation;
+use super::recipe::{LinkRecipe, MOST_CHANGES, changed_to, is_known_everywhere};
+use super::repair::{self, RepairedLink};
 use crate::app::files::soup_recipe::SoupRecipe;
-use crate::cells::geometry::Point;
+use crate::app::session::startup::Demonstration;
 use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
-use crate::format::{self, Cancellable, Loaded, Place, ReadOptions};
+use crate::format::{self, Cancellable, Loaded, ReadOptions};
 use crate::gallery::{FetchControl, Fetcher, RemotePattern};
 use crate::limits::LINK_CHARACTERS;
 use crate::memory::Budget;
-use crate::numbers::{grouped, parse_count, parse_integer, parse_scale};
-use crate::world::Spec;
+use crate::numbers::{grouped, parse_count};
+use crate::world::{Spec, World};
+
+const SEEMS_CUT: &str = "The link seems to be cut off, so this may not be the generation or the view that was sent";
 
 /// The ways in which a link can give its cells.
 enum LinkedCells {
@@ -27,11 +33,18 @@ enum LinkedCells {
     /// A pattern of the gallery, or the address of a file.
     Remote(RemotePattern),
     Soup(LinkedSoup),
+    /// The world that the explorer opens on.
+    Demonstration {
+        width: u32,
+        seed: u64,
+    },
 }
 
 struct LinkedSoup {
     /// The soup's width and height. They may be left out if the rule names a grid.
     area: Option<Grid>,
+    /// The width and height of a soup that fills only part of its grid.
+    patch: Option<Grid>,
     density: f64,
     obstacle_density: f64,
     symmetry: Symmetry,
@@ -46,56 +59,40 @@ pub(crate) struct Link {
     name: Option<String>,
     pub(crate) engine: Option<EngineKind>,
     pub(crate) generation: Option<BigUint>,
-    pub(crate) view: Option<Place>,
+    pub(crate) presentation: Presentation,
     /// Whether the user has allowed the link's pattern to be downloaded.
     pub(crate) may_download: bool,
-    /// The part of the fragment that gives the cells, the rule and the name, as it was written. It is `None` for a
-    /// viewer's attributes.
-    #[cfg(browser)]
-    pub(crate) world_fields: Option<String>,
+    /// The fields that decide which world the link opens.
+    world_fields: LinkFields,
+    seems_cut: bool,
+    /// Whether the rule is the link's last field, so that it may have lost its end.
+    ends_with_rule: bool,
 }
 
-/// The names and values of a link's fields. Unknown names are ignored, so that a later release can add fields.
-struct LinkFields<'a>(&'a [(String, String)]);
+fn soup_in(fields: &LinkFields) -> Result<Option<LinkedSoup>> {
+    let Some(density) = fields.get("soup", parse_density)? else { return Ok(None) };
+    Ok(Some(LinkedSoup {
+        area: fields.get("grid", parse_grid)?,
+        patch: fields.get("patch", parse_grid)?,
+        density,
+        obstacle_density: fields.get("obstacles", parse_density)?.unwrap_or(0.0),
+        symmetry: fields.get("symmetry", str::parse)?.unwrap_or_default(),
+        seed: seed_in(fields)?,
+    }))
+}
 
-impl LinkFields<'_> {
-    fn get<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
-        let mut values = self.0.iter().filter(|(known, _)| known == name).map(|(_, value)| value);
-        let parsed = match (values.next(), values.next()) {
-            (_, Some(_)) => Err(Error::invalid("it is given twice")),
-            (value, None) => value.map(|value| parse(value)).transpose(),
-        };
-        parsed.map_err(|error| error.at(name))
-    }
+fn seed_in(fields: &LinkFields) -> Result<u64> {
+    let seed = |text: &str| u64::try_from(parse_count(text)?).map_err(|_| Error::invalid("it is at most 2^64 - 1"));
+    Ok(fields.get("seed", seed)?.unwrap_or(0))
+}
 
-    fn text(&self, name: &str) -> Result<Option<String>> {
-        self.get(name, |text| Ok(text.to_owned()))
-    }
-
-    fn soup(&self) -> Result<Option<LinkedSoup>> {
-        let Some(density) = self.get("soup", parse_density)? else { return Ok(None) };
-        let seed = |text: &str| u64::try_from(parse_count(text)?).map_err(|_| Error::invalid("it is at most 2^64 - 1"));
-        Ok(Some(LinkedSoup {
-            area: self.get("grid", parse_grid)?,
-            density,
-            obstacle_density: self.get("obstacles", parse_density)?.unwrap_or(0.0),
-            symmetry: self.get("symmetry", str::parse)?.unwrap_or_default(),
-            seed: self.get("seed", seed)?.unwrap_or(0),
-        }))
-    }
-
-    fn view(&self) -> Result<Option<Place>> {
-        let scale = |text: &str| parse_scale(text).ok_or_else(|| Error::invalid("expected 8, 0.5, 1/2^20 or the like"));
-        match (self.get("x", parse_integer)?, self.get("y", parse_integer)?, self.get("scale", scale)?) {
-            (None, None, None) => Ok(None),
-            (x, y, Some(scale)) => Ok(Some(Place {
-                cell: Point::new(x.unwrap_or_default(), y.unwrap_or_default()),
-                scale,
-                name: String::new(),
-            })),
-            _ => Err(Error::invalid("x and y need a scale too")),
-        }
-    }
+fn demonstration_in(fields: &LinkFields) -> Result<Option<LinkedCells>> {
+    let width = |text: &str| {
+        let width = text.parse().ok().filter(|width| Demonstration::WIDTHS.contains(width));
+        let [least, most] = [Demonstration::WIDTHS.start(), Demonstration::WIDTHS.end()];
+        width.ok_or_else(|| Error::invalid(format!("expected a width from {least} to {most}")))
+    };
+    fields.get("demo", width)?.map(|width| Ok(LinkedCells::Demonstration { width, seed: seed_in(fields)? })).transpose()
 }
 
 /// Finds the gallery's name or the address that is the whole of a text. A text with a space in it is left to be read as
@@ -116,29 +113,19 @@ fn parse_grid(text: &str) -> Result<Grid> {
 }
 
 fn parse_data(text: &str) -> Result<Vec<u8>> {
-    URL_SAFE_NO_PAD.decode(text.trim_end_matches('=')).map_err(|_| Error::invalid("it is damaged, or was cut off"))
-}
-
-/// The fragment without the fields that give the view, the generation and the engine.
-#[cfg(browser)]
-fn world_fields(fragment: &str) -> String {
-    const NAMES: [&str; 9] = ["pattern", "data", "soup", "grid", "seed", "obstacles", "symmetry", "rule", "name"];
-    let is_of_world = |field: &&str| {
-        field.split_once('=').is_some_and(|(name, _)| NAMES.contains(&&*percent_decode_str(name).decode_utf8_lossy()))
-    };
-    fragment.split('&').filter(is_of_world).collect::<Vec<_>>().join("&")
+    // A line that mail has broken leaves a space when it is pasted into an address bar.
+    let digits = text.replace(char::is_whitespace, "");
+    URL_SAFE_NO_PAD.decode(digits.trim_end_matches('=')).map_err(|_| Error::invalid("it is damaged, or was cut off"))
 }
 
 impl Link {
-    /// Returns the fragment if the whole of `text` is a web address whose fragment gives a world.
-    pub(crate) fn fragment_of(text: &str) -> Option<&str> {
-        let (address, fragment) = text.trim().split_once('#')?;
-        let is_address = ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme));
-        let has_cells = |field: &str| ["pattern=", "data=", "soup="].iter().any(|name| field.starts_with(name));
-        (is_address && !text.trim().contains('\n') && fragment.split('&').any(has_cells)).then_some(fragment)
+    /// Returns the fragment if `text` is a web address whose fragment gives a world. The address may be wrapped as
+    /// chats, forums and mail wrap it.
+    pub(crate) fn fragment_of(text: &str) -> Option<String> {
+        repair::fragment_in(text)
     }
 
-    /// Parses the fragment of a link. A plus sign is not decoded as a space, because rules contain plus signs.
+    /// Parses the fragment of a link.
     pub(crate) fn parse(fragment: &str) -> Result<Self> {
         if fragment.len() > LINK_CHARACTERS {
             return Err(Error::too_large(format!(
@@ -146,42 +133,65 @@ impl Link {
                 grouped(LINK_CHARACTERS)
             )));
         }
-        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let fields = fragment.split('&').filter_map(|field| field.split_once('='));
-        let fields: Vec<_> = fields.map(|(name, value)| (decoded(name), decoded(value))).collect();
-        let link = Self::of_fields(&fields, None).map_err(|error| error.at("the link"))?;
-        #[cfg(browser)]
-        let link = Self { world_fields: Some(world_fields(fragment)), ..link };
-        Ok(link)
+        let RepairedLink { fields, seems_cut } = repair::repaired(fragment)?;
+        let ends_with_rule = fields.0.last().is_some_and(|(name, _)| name == "rule");
+        let link = Self::of_fields(&fields.0, None).and_then(|link| {
+            Ok(Self { presentation: Presentation::read(&fields)?, seems_cut, ends_with_rule, ..link })
+        });
+        link.map_err(|error| if seems_cut { check::cut_off() } else { error.at("the link") })
+    }
+
+    /// Parses a fragment that the page stored itself, and that therefore needs no repair.
+    #[cfg(browser)]
+    pub(crate) fn of_stored(fragment: &str) -> Result<Self> {
+        Self::of_fields(&LinkFields::decode(fragment).0, None)
+    }
+
+    /// Makes a link to a built-in name, an apgcode, a name from the gallery or an address.
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        Self::of_fields(&[("pattern".into(), name.into())], None)
     }
 
     /// Makes a link from decoded fields. If `file` is given, its bytes take the place of the `data` field.
     pub(crate) fn of_fields(fields: &[(String, String)], file: Option<Vec<u8>>) -> Result<Self> {
-        let fields = LinkFields(fields);
-        let cells = match (fields.text("pattern")?, file.or(fields.get("data", parse_data)?), fields.soup()?) {
-            (Some(text), None, None) => remote_in(&text)?.map_or(LinkedCells::Text(text), LinkedCells::Remote),
-            (None, Some(bytes), None) => LinkedCells::File(bytes),
-            (None, None, Some(soup)) => LinkedCells::Soup(soup),
-            (None, None, None) => return Err(Error::invalid("it has no pattern")),
-            _ => return Err(Error::invalid("it has more than one of a pattern, a file and a soup")),
-        };
+        let fields = LinkFields(fields.to_vec());
+        let text =
+            |text: String| Ok::<_, Error>(remote_in(&text)?.map_or(LinkedCells::Text(text), LinkedCells::Remote));
+        let ways = [
+            fields.text("pattern")?.map(text).transpose()?,
+            file.or(fields.get("data", parse_data)?).map(LinkedCells::File),
+            soup_in(&fields)?.map(LinkedCells::Soup),
+            demonstration_in(&fields)?,
+        ];
+        let mut ways = ways.into_iter().flatten();
+        let cells = ways.next().ok_or_else(|| Error::invalid("it has no pattern"))?;
+        if ways.next().is_some() {
+            return Err(Error::invalid("it has more than one of a pattern, a file and a soup"));
+        } else if fields.all("then").count() > MOST_CHANGES {
+            return Err(Error::too_large(format!("then: it may be given at most {MOST_CHANGES} times")));
+        } else if !fields.all("place").all(|text| format::is_place_comment(text) && !text.contains(char::is_control)) {
+            return Err(Error::invalid("place: expected a bookmark or a label"));
+        }
         Ok(Self {
             cells,
             rule: fields.text("rule")?,
             name: fields.text("name")?,
             engine: fields.get("engine", str::parse)?,
             generation: fields.get("generation", parse_count)?,
-            view: fields.view()?,
+            presentation: Presentation::of_view(&fields)?,
             may_download: false,
-            #[cfg(browser)]
-            world_fields: None,
+            world_fields: fields.only(|name| CELL_FIELDS.contains(&name) || WORLD_FIELDS.contains(&name)),
+            seems_cut: false,
+            ends_with_rule: false,
         })
     }
 
     /// The name to use if the pattern has no name of its own.
     pub(crate) fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| match &self.cells {
-            LinkedCells::Soup(soup) => format!("Soup {}", soup.seed),
+            LinkedCells::Soup(LinkedSoup { seed, .. }) | LinkedCells::Demonstration { seed, .. } => {
+                format!("Soup {seed}")
+            }
             LinkedCells::Remote(pattern) => pattern.title(),
             _ => "Pattern".into(),
         })
@@ -197,12 +207,24 @@ impl Link {
         self.remote().filter(|_| !self.may_download)?.question(fetcher)
     }
 
+    /// The recipe that gives `world`, which was read from this link, to somebody else. Returns `None` if that needs a
+    /// file that the link does not hold, or an address that may be secret.
+    pub(crate) fn link_recipe(&self, world: &World) -> Option<LinkRecipe> {
+        let has_rule = match &self.cells {
+            LinkedCells::Remote(pattern) => pattern.argument().map(|_| self.rule.is_none())?,
+            _ => false,
+        };
+        (self.world_fields.has_cells() && (has_rule || is_known_everywhere(world.rule())))
+            .then(|| LinkRecipe { fields: self.world_fields.clone(), world: world.clone() })
+    }
+
     /// The recipe of the link's soup. Returns `None` if the link is not a soup, or gives it no size.
     pub(crate) fn recipe(&self, config: WorldConfig) -> Option<SoupRecipe> {
-        let LinkedCells::Soup(LinkedSoup { area, density, obstacle_density, symmetry, seed }) = self.cells else {
+        let LinkedCells::Soup(LinkedSoup { area, patch, density, obstacle_density, symmetry, seed }) = self.cells
+        else {
             return None;
         };
-        let area = config.spec.topology.grid().or(area)?;
+        let area = patch.or(config.spec.topology.grid()).or(area)?;
         Some(SoupRecipe { config, area, density: Some(density), obstacle_density, symmetry, seed })
     }
 
@@ -216,15 +238,38 @@ impl Link {
         control: FetchControl,
     ) -> Result<Loaded> {
         let fetcher = if self.may_download { fetcher.clone() } else { fetcher.offline() };
-        let read_cells = |options: &ReadOptions| self.read_cells(&fetcher, options, budget, control);
+        let mut loaded =
+            self.read_under_rule(options, budget, |options| self.read_cells(&fetcher, options, budget, control))?;
+        for spec in self.world_fields.all("then") {
+            loaded.world = changed_to(&loaded.world, spec, budget)?;
+        }
+        let mut metadata = loaded.world.metadata().clone();
+        metadata.comments.extend(self.world_fields.all("place").map(String::from));
+        loaded.warnings.extend(self.seems_cut.then(|| SEEMS_CUT.into()));
+        Ok(Loaded { world: loaded.world.with_metadata(metadata), ..loaded })
+    }
+
+    fn read_under_rule(
+        &self,
+        options: &ReadOptions,
+        budget: Budget,
+        read_cells: impl Fn(&ReadOptions) -> Result<Loaded>,
+    ) -> Result<Loaded> {
         let Some(rule) = &self.rule else { return read_cells(options) };
         // If the link names the rule that its pattern file already has, the file is used as it is. Looking that rule up
         // by name could fail, because its table may exist only inside the file.
-        if let LinkedCells::File(_) = self.cells
-            && let Ok(loaded) = read_cells(options)
-            && *rule == loaded.world.spec().to_string()
+        if let LinkedCells::File(bytes) = &self.cells
+            && let Ok(mut loaded) = read_cells(options)
         {
-            return Ok(loaded);
+            let own = loaded.world.spec().to_string();
+            // Copy link writes a gzipped file and then the same rule again, so a link that ends part of the way
+            // through that rule has been cut there.
+            let is_cut =
+                self.ends_with_rule && bytes.starts_with(&[0x1f, 0x8b]) && own.starts_with(rule) && own != *rule;
+            if is_cut || own == *rule {
+                loaded.warnings.extend(is_cut.then(|| SEEMS_CUT.into()));
+                return Ok(loaded);
+            }
         }
         let chosen = format::choose_rule(rule, options, budget)?;
         let options = ReadOptions { rule: Some(chosen.rule), topology: chosen.topology, ..options.clone() };
@@ -250,6 +295,14 @@ impl Link {
             }
             LinkedCells::File(bytes) => read(bytes),
             LinkedCells::Remote(pattern) => pattern.read(fetcher, options, budget, control),
+            LinkedCells::Demonstration { width, seed } => {
+                let world = Demonstration::of_width(*width, budget).world(*seed)?;
+                let spec = Spec {
+                    rule: options.rule.unwrap_or(world.rule()),
+                    topology: options.topology.unwrap_or(world.topology()),
+                };
+                Ok(Loaded { world: world.with_spec(spec, budget)?.0, warnings: Vec::new() })
+            }
             LinkedCells::Soup(_) => {
                 let spec =
                     Spec { rule: options.rule.unwrap_or_default(), topology: options.topology.unwrap_or_default() };

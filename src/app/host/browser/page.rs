@@ -13,6 +13,7 @@ use super::storage::TabStorage;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::explorer::{Explorer, ExplorerParts};
 use crate::app::files::file_info::ShortForm;
+use crate::app::files::link::LinkRecipe;
 use crate::app::files::soup_recipe::fresh_seed;
 use crate::app::session::job::{Job, Waker};
 use crate::app::session::startup::{Demonstration, Startup};
@@ -60,6 +61,8 @@ impl ExplorerPage {
             Some(demonstration) => (demonstration.world(seed)?, format!("Soup {seed}")),
             None => (World::default(), "Untitled".into()),
         };
+        let link_recipe =
+            demonstration.as_ref().map(|own| LinkRecipe::of_demonstration(own.grid.width, seed, world.clone()));
         let startup = Startup::of(world, title, demonstration.is_some());
         let mut explorer = Explorer::new(startup, setup, UserFolders::find(), waker)?;
         if follows_link {
@@ -71,6 +74,7 @@ impl ExplorerPage {
             let notice = format!("There is no gpu engine: {absence}. The others run as usual");
             environment.notices.tell_across_worlds(notice);
         }
+        tabs.current_mut().link_recipe = link_recipe;
         let Workspace { id, info, .. } = tabs.current_mut();
         let short_form = demonstration.map(|own| ShortForm::Demonstration { seed, width: own.grid.width });
         info.short_form = short_form.map(|form| (form, info.metadata.clone()));
@@ -128,11 +132,11 @@ impl ExplorerPage {
         }
         // A scratch world has no address, or a reload would bring it back as a world of the user's own.
         let is_blank = tabs.current().is_blank() || tabs.current().info.is_scratch;
-        let Workspace { id, address, playback, info, canvas, .. } = tabs.current_mut();
+        let presentation = tabs.current().presentation();
+        let Workspace { id, address, playback, info, .. } = tabs.current_mut();
         address.follow(playback, info, environment.setup.budget, &environment.waker);
         let status = playback.status();
-        let view = canvas.exact_place(status.frame.config.spec.topology).map(|(place, _)| place);
-        let fragment = address.fragment(info, &status, view.as_ref()).filter(|_| !is_blank).unwrap_or_default();
+        let fragment = address.fragment(info, &status, &presentation).filter(|_| !is_blank).unwrap_or_default();
         // The Copy link action may have put its own, longer link in the address bar, which any change to the cells
         // makes out of date. So after such a change the address is sent again, even if `fragment` is the same.
         let shown = Some((fragment.clone(), playback.changes_sent()));

@@ -30,6 +30,10 @@ pub(super) enum PageRequest {
         fragment: String,
         /// Whether an earlier load of the page wrote the fragment, which then only repeats its current tab.
         is_own_fragment: bool,
+        can_share: bool,
+        can_fill_screen: bool,
+        /// Whether the main way to point is a finger.
+        is_touched: bool,
     },
     OpenViewer,
     Close,
@@ -199,6 +203,11 @@ pub(crate) enum PageMessage {
     /// Sets the part of the page's address after its `#`.
     Address {
         fragment: String,
+    },
+    /// Offers a link in the system's share sheet.
+    Share {
+        link: String,
+        title: String,
     },
     /// Opens the browser's file picker.
     Pick {

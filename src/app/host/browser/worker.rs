@@ -18,6 +18,7 @@ use super::page::ExplorerPage;
 use super::protocol::{Addressed, FrameInput, FrameOutput, PageMessage, PageRequest, ScreenId};
 use super::screen::{Screen, ScreenContents};
 use super::viewer::Viewer;
+use crate::app::actions::abilities::Abilities;
 use crate::app::host::fonts;
 use crate::app::session::job::Waker;
 use crate::app::session::wording;
@@ -101,7 +102,18 @@ pub fn handle(json: &str) {
 impl Worker {
     fn handle(&mut self, id: ScreenId, request: PageRequest) -> Result<()> {
         match (request, self.screens.get_mut(&id).map(|open| &mut open.contents)) {
-            (PageRequest::OpenExplorer { address, fragment, is_own_fragment }, _) => {
+            (
+                PageRequest::OpenExplorer {
+                    address,
+                    fragment,
+                    is_own_fragment,
+                    can_share,
+                    can_fill_screen,
+                    is_touched,
+                },
+                _,
+            ) => {
+                Abilities { can_share, can_fill_screen, is_touched }.report();
                 PageMessage::BrowsersKeys { keys: events::browsers_keys() }.post();
                 self.open(id, |setup, waker| {
                     let page = ExplorerPage::open(address, &fragment, is_own_fragment, setup, waker)?;

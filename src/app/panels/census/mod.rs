@@ -16,7 +16,7 @@ use crate::app::editing::outline;
 use crate::app::files::clipboard::copy_apgcode;
 use crate::app::session::workspace::Workspace;
 use crate::app::widgets::controls::{menu_item, style_menu};
-use crate::app::widgets::{icons, progress, text};
+use crate::app::widgets::{icons, progress, text, theme};
 use crate::document::Status;
 use crate::numbers::{abridged, counted, grouped, percentage};
 
@@ -153,12 +153,12 @@ fn show_table(
                     ui.painter().rect_filled(place, 4.0, ui.visuals().widgets.inactive.bg_fill);
                 }
                 paint_row(ui, thumbnails, place.shrink(PADDING), object, table);
-                let advice =
-                    if object.count > 1 { "Click to fly to one, and again for another" } else { "Click to fly to it" };
+                let goal = if object.count > 1 { "one, and again for another" } else { "it" };
+                let advice = format!("{} to fly to {goal}", theme::click_or_tap(ui));
                 let tip = format!(
                     "{}\n{}",
                     text::elided(&object.apgcode),
-                    if object.places.is_empty() { "" } else { advice }
+                    if object.places.is_empty() { "" } else { &advice }
                 );
                 response.context_menu(|ui| {
                     style_menu(ui);

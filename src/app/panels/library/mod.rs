@@ -64,6 +64,7 @@ impl Panel for LibraryPanel {
         let sections = sections(&self.built_in, &self.on_disk, &self.search, settings.gallery);
         let hint = match (is_searching, settings.gallery) {
             (true, _) if sections.is_empty() => "No pattern has all of those words.",
+            (true, _) | (false, false) if theme::is_touch(ui) => "Tap a pattern to open it, or hold it for a menu",
             (true, _) => "Enter opens the first pattern",
             (false, true) => "Famous patterns. Choose one to see it run",
             (false, false) => "Click a pattern to open it, or drag it into the world",

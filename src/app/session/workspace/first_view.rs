@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Workspace;
 use crate::app::canvas::Tracking;
 use crate::app::files::file_info::{CommandOrigin, Edition};
-use crate::app::files::link::Link;
+use crate::app::files::link::{Link, Presentation};
 use crate::app::session::environment::Environment;
 use crate::app::travel::Places;
 use crate::document::{Command, SeekTarget};
@@ -62,16 +62,23 @@ impl Workspace {
         self.will_resume = true;
     }
 
-    /// Goes to the view and the generation given by the link that this world was opened from.
+    /// Goes to the view, the speed and the generation given by the link that this world was opened from.
     pub(crate) fn follow_link(&mut self, link: &Link) {
         self.recipe = link.recipe(self.playback.status().frame.config);
         link.remote().and_then(RemotePattern::entry).into_iter().for_each(|entry| self.show_entry(entry));
-        link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place, None));
+        let Presentation { view, speed, plays, auto_fits } = link.presentation.clone();
+        let has_view = view.is_some();
+        view.into_iter().for_each(|view| self.canvas.start_at_bookmark(view));
+        speed.into_iter().for_each(|speed| self.playback.send(Command::SetSpeed(speed)));
+        self.will_resume = plays.unwrap_or(self.will_resume);
+        if auto_fits {
+            self.canvas.tracking = Tracking::Fit(None);
+        }
         let generation = self.playback.status().span.start;
         let starts_later = self.script_run.script.playback.start_from.is_some();
         if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation || starts_later) {
             self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
-            if link.view.is_none() && !self.canvas.is_scripted() {
+            if !has_view && !self.canvas.is_scripted() {
                 self.canvas.tracking = Tracking::Fit(None);
             }
         }

@@ -15,13 +15,13 @@ use egui::Shape;
 pub(crate) use self::drawing::CanvasRole;
 use self::script::ScriptRun;
 use super::job::Waker;
-use crate::app::canvas::Canvas;
 use crate::app::canvas::pointed_object::PointedObject;
+use crate::app::canvas::{Canvas, Tracking};
 use crate::app::editing::{Editor, Overlay, Pointer};
 use crate::app::files::file_info::{CommandOrigin, FileInfo};
-use crate::app::files::link::LinkMaker;
 #[cfg(browser)]
 use crate::app::files::link::WorldAddress;
+use crate::app::files::link::{LinkMaker, LinkRecipe, Presentation};
 use crate::app::files::recovery_copy::RecoveryCopy;
 use crate::app::files::soup_recipe::SoupRecipe;
 use crate::app::travel::Places;
@@ -58,6 +58,8 @@ pub(crate) struct Workspace {
     pub(crate) address: WorldAddress,
     /// The recipe that the world was made from, or `None` unless it began as a soup or an empty world.
     pub(crate) recipe: Option<SoupRecipe>,
+    /// The way in which a link can give the world as it was opened, without its cells.
+    pub(crate) link_recipe: Option<LinkRecipe>,
     pub(crate) canvas: Canvas,
     pub(crate) editor: Editor,
     pub(crate) pointer: Pointer,
@@ -113,6 +115,7 @@ impl Workspace {
             #[cfg(browser)]
             address: WorldAddress::default(),
             recipe: None,
+            link_recipe: None,
             canvas: Canvas::default(),
             editor: Editor::default(),
             pointer: Pointer::default(),
@@ -143,16 +146,27 @@ impl Workspace {
 
     /// Requests the snapshots that a link to this generation and view is made from.
     pub(crate) fn link_maker(&self) -> LinkMaker {
-        let status = self.playback.status();
         LinkMaker {
             present: self.playback.read(SnapshotScope::Whole),
             start: self.playback.read(SnapshotScope::RunStart),
-            recipe: self
-                .recipe
-                .filter(|recipe| recipe.has_short_form() && status.edition == 0 && status.pending_edits == 0),
+            recipe: self.link_recipe.clone(),
             metadata: self.info.metadata.clone(),
             name: self.info.name().into(),
-            view: self.canvas.place(status.frame.config.spec.topology),
+            presentation: self.presentation(),
+        }
+    }
+
+    /// The view, the speed and the state of play, as a link keeps them.
+    pub(crate) fn presentation(&self) -> Presentation {
+        let status = self.playback.status();
+        // A camera that a script is moving goes on following the script, which a fixed view would end.
+        let is_guided = self.canvas.is_scripted() && self.script_run.script.camera.moves();
+        Presentation {
+            view: self.canvas.kept_view(status.frame.config.spec.topology).filter(|_| !is_guided),
+            // Hyperspeed's rate of the moment would carry whoever follows the link far away at once.
+            speed: (!status.is_hyper).then_some(status.speed),
+            plays: Some(status.is_running || self.will_resume),
+            auto_fits: matches!(self.canvas.tracking, Tracking::Fit(_)),
         }
     }
 

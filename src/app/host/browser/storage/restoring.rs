@@ -10,7 +10,6 @@ use crate::app::files::opening::{OpenRequest, TabChoice};
 use crate::app::files::source::WorldSource;
 use crate::app::host::RecoveryDir;
 use crate::app::session::environment::Environment;
-use crate::app::session::startup::Demonstration;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{TabId, Workspace};
 use crate::engine_kind::EngineKind;
@@ -75,14 +74,13 @@ impl Restoration {
 }
 
 fn request_for(stored: &StoredTab, environment: &Environment) -> OpenRequest {
-    let (cells, budget) = (stored.cells.clone(), environment.setup.budget);
+    let cells = stored.cells.clone();
     let source = move || {
         Ok(match cells {
             StoredCells::File(path) => WorldSource::Recovered(RecoveryDir::at(path)),
-            StoredCells::Link(fragment) => WorldSource::Link(Box::new(Link::parse(&fragment)?)),
+            StoredCells::Link(fragment) => WorldSource::Link(Box::new(Link::of_stored(&fragment)?)),
             StoredCells::Demonstration { seed, width } => {
-                let world = Demonstration::of_width(width, budget).world(seed)?;
-                WorldSource::InMemory { world: Box::new(world), name: format!("Soup {seed}"), engine: EngineKind::Auto }
+                WorldSource::Link(Box::new(Link::of_stored(&format!("demo={width}&seed={seed}"))?))
             }
         })
     };
