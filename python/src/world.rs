@@ -339,7 +339,8 @@ impl PyWorld {
     }
 
     /// Count the objects that this world settles into within `max_generations`, by default 100,000. If `generations` is
-    /// given, count the objects after exactly that many instead. The rule must have two states.
+    /// given, count the objects after exactly that many instead. The rule must have two states, or be a
+    /// Generations rule.
     #[pyo3(signature = (generations=None, *, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn census<'py>(

@@ -126,7 +126,7 @@ impl<'a> Analyser<'a> {
         })
     }
 
-    /// Runs a world until it settles, and counts its objects. The rule must have two states.
+    /// Runs a world until it settles, and counts its objects. The rule must have two states, or be a Generations rule.
     ///
     /// ```
     /// use lifescope::{Analyser, World};

@@ -84,7 +84,8 @@ impl<'a> CensusTaker<'a> {
         let rule = rule_of_objects(&plain);
         let kept = self.classifier.take().filter(|classifier| classifier.rule() == rule);
         let classifier = kept.or_else(|| Classifier::new(rule, &self.runner.setup)).ok_or_else(|| {
-            let needs = "two states, empty space that stays empty, and neither triangles nor Margolus blocks";
+            let needs =
+                "two states or Generations, empty space that stays empty, and neither triangles nor Margolus blocks";
             Error::unsupported(format!("there is no census under {}: it needs {needs}", world.rule()))
         })?;
         let classifier = self.classifier.insert(classifier);

@@ -25,7 +25,8 @@ pub struct Identity {
     pub cycle: Option<Cycle>,
     /// The world's long-term behaviour, or `None` if the search did not find it.
     pub fate: Option<Fate>,
-    /// Catagolue's canonical code for the cycle, if the rule has two states and no edge or obstacle plays a part.
+    /// Catagolue's canonical code for the cycle, if the rule has two states or is a Generations rule, and no edge or
+    /// obstacle plays a part.
     pub apgcode: Option<String>,
     /// The common name that goes with the apgcode.
     pub name: Option<&'static str>,

@@ -5,6 +5,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use num_traits::ToPrimitive;
+
+use super::bits::members;
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
 use super::tree::Turn::{self, Clockwise, LeftToRight, TopToBottom};
@@ -30,7 +33,8 @@ pub(crate) enum Group {
 ///
 /// `C2` is a half turn and `C4` a quarter turn. `D2` is one mirror, `D4` two and `D8` four: `+` if they are upright,
 /// and `x` if diagonal. The last digit is the number of cells at the centre, or of rows along a single mirror.
-/// Catagolue also counts `8x32` and `4x64` as symmetries, which are soups of that height and width.
+/// Catagolue also counts `8x32`, `4x64`, `2x128` and `1x256` as symmetries, which are soups of that height and width.
+/// Each `i` before a name, as in `iC1`, *inflates* the soup: every cell becomes a block of 2 by 2.
 ///
 /// ```
 /// use lifescope::Symmetry;
@@ -42,23 +46,30 @@ pub(crate) enum Group {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Symmetry {
-    pub(crate) name: &'static str,
+    /// The name without the prefix for inflation.
+    name: &'static str,
     pub(crate) group: Group,
     /// For each axis, where the centre lies: 1 for the middle of a cell, 0 for between two cells, and `None` for
     /// either.
     pub(crate) parities: [Option<u32>; 2],
     /// The size of the soup, for the names that fix one, such as `8x32`.
     pub(crate) shape: Option<Grid>,
+    /// The number of times that the soup is inflated.
+    pub(crate) inflations: u8,
 }
 
 const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) -> Symmetry {
-    Symmetry { name, group, parities, shape: None }
+    Symmetry { name, group, parities, shape: None, inflations: 0 }
 }
 
-/// The two soup sizes that Catagolue lists among its symmetries.
-const SHAPES: [Symmetry; 2] = [
+/// The most times that a soup is inflated, which makes one of Catagolue's up to 32,768 cells wide.
+const MOST_INFLATIONS: usize = 7;
+/// The soup sizes that Catagolue lists among its symmetries.
+const SHAPES: [Symmetry; 4] = [
     Symmetry { name: "8x32", shape: Some(Grid { width: 32, height: 8 }), ..Symmetry::NONE },
     Symmetry { name: "4x64", shape: Some(Grid { width: 64, height: 4 }), ..Symmetry::NONE },
+    Symmetry { name: "2x128", shape: Some(Grid { width: 128, height: 2 }), ..Symmetry::NONE },
+    Symmetry { name: "1x256", shape: Some(Grid { width: 256, height: 1 }), ..Symmetry::NONE },
 ];
 /// The parity of a centre that lies in the middle of a cell.
 const ON: Option<u32> = Some(1);
@@ -105,7 +116,8 @@ impl Symmetry {
     pub(crate) fn imposed_on(self, soup: &Quadtree, area: Grid, budget: Budget) -> Result<Arc<Quadtree>> {
         let is_square = matches!(self.group, Group::QuarterTurn | Group::Diagonal | Group::TwoDiagonals | Group::All);
         let most = self.shape.unwrap_or(area);
-        let sides = [area.width.min(most.width), area.height.min(most.height)];
+        let sides =
+            [(area.width >> self.inflations).min(most.width), (area.height >> self.inflations).min(most.height)];
         let sides = if is_square { [sides[0].min(sides[1]); 2] } else { sides };
         let [width, height] =
             [0, 1].map(|axis| i64::from(sides[axis] - self.parities[axis].map_or(0, |odd| (sides[axis] ^ odd) & 1)));
@@ -128,7 +140,27 @@ impl Symmetry {
         for turns in self.group.generators() {
             cells = cells.union(&turns.iter().fold(cells.clone(), turned), budget)?;
         }
-        Ok(cells)
+        self.inflated(cells, budget)
+    }
+
+    /// Inflates a soup as often as the symmetry says, about the point (0, 0).
+    pub(crate) fn inflated(self, soup: Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
+        let Some(bounds) = soup.bounds().filter(|_| self.inflations > 0) else { return Ok(soup) };
+        // A soup is no larger than a grid, so its sides fit in a word.
+        let [width, height] = [&bounds.width, &bounds.height].map(|side| side.to_usize().unwrap_or(0));
+        let (side, corner, words) = (1i64 << self.inflations, bounds.first(), width.div_ceil(64));
+        budget.require((width as u64 * height as u64 / 8) << (2 * self.inflations), "an inflated soup")?;
+        let mut cells = RowBuilder::new(budget);
+        for y in 0..height as i64 {
+            let mut row = vec![0; words];
+            soup.read_rows(&corner.plus(&Point::new(0, y)), &mut row, words);
+            for copy in side * y..side * (y + 1) {
+                for (left, &word) in (0..).step_by(64).zip(&row) {
+                    members(word).try_for_each(|bit| cells.add(side * (left + bit as i64), copy, side))?;
+                }
+            }
+        }
+        Ok(Arc::new(cells.finish()?.moved_by(&Point::new(corner.x * side, corner.y * side))))
     }
 }
 
@@ -143,16 +175,19 @@ impl FromStr for Symmetry {
 
     fn from_str(text: &str) -> Result<Self> {
         let known = || Self::ALL.into_iter().chain(SHAPES);
-        known().find(|symmetry| symmetry.name.eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let names: Vec<_> = known().map(|symmetry| symmetry.name).collect();
-            Error::invalid(format!("symmetry {}: expected one of {}", quoted(text), names.join(", ")))
+        let name = text.trim_start_matches(['i', 'I']);
+        let inflations = text.len() - name.len();
+        let plain = known().find(|symmetry| symmetry.name.eq_ignore_ascii_case(name) && inflations <= MOST_INFLATIONS);
+        plain.map(|plain| Self { inflations: inflations as u8, ..plain }).ok_or_else(|| {
+            let (text, names) = (quoted(text), known().map(|symmetry| symmetry.name).collect::<Vec<_>>().join(", "));
+            Error::invalid(format!("symmetry {text}: expected one of {names}, after at most {MOST_INFLATIONS} of i"))
         })
     }
 }
 
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
+        f.pad(&("i".repeat(self.inflations.into()) + self.name))
     }
 }
 

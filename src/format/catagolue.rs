@@ -2,6 +2,7 @@
 //! rotations.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use sha2::{Digest, Sha256};
@@ -61,8 +62,9 @@ impl SeedAddress {
         for (x, y) in soup(&Sha256::digest(&self.seed).into(), symmetry, is_transposed) {
             tree.add(x - left, y - top, 1)?;
         }
-        let anchor = Anchor::Size { width: right.abs_diff(left) + 1, height: bottom.abs_diff(top) + 1 };
-        Ok(ParsedCells::live(tree.finish(&Point::default())?, anchor))
+        let [width, height] = [right - left, bottom - top].map(|span| (span as u64 + 1) << symmetry.inflations);
+        let cells = symmetry.inflated(Arc::new(tree.finish(&Point::default())?), builder.budget)?;
+        Ok(ParsedCells::live(Arc::unwrap_or_clone(cells), Anchor::Size { width, height }))
     }
 }
 

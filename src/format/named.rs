@@ -18,7 +18,7 @@ pub(crate) const NO_SUCH_PATTERN: &str = "no such file, and it is not an apgcode
 /// Reads the file of this name. If there is none, it reads the name as a built-in pattern, an apgcode, a line of the
 /// 5S or gliders.db database, or a Catagolue seed.
 ///
-/// A seed may be given alone or within its `hashsoup` address. Nothing is fetched from the network.
+/// An apgcode or a seed may be given alone or within its address. Nothing is fetched from the network.
 ///
 /// ```
 /// use lifescope::format::{ReadOptions, open_named};
@@ -69,9 +69,10 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
     loaded.map(Some)
 }
 
-/// Whether a name is that of a built-in pattern, or is a Catagolue seed, which may be written as a web address.
+/// Whether a name is that of a built-in pattern, or is an apgcode or a Catagolue seed, which may be written as a web
+/// address.
 pub(crate) fn is_built_in_or_seed(name: &str) -> bool {
-    library::find(name).is_some() || SeedAddress::parse(name).is_some()
+    library::find(name).is_some() || apgcode::looks_like(name) || SeedAddress::parse(name).is_some()
 }
 
 /// Whether [`read_named`] would take a text for a built-in pattern, an apgcode or a Catagolue seed.

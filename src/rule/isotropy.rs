@@ -1,6 +1,7 @@
-//! Which cells a two-state rule reads, and the turns and reflections that leave it the same.
+//! Which cells a two-state or Generations rule reads, and the turns and reflections that leave it the same.
 
 use super::binary::CENTRE;
+use super::capabilities::KernelKind;
 use super::family::Family;
 use super::interned::Rule;
 
@@ -32,10 +33,13 @@ fn bit_of([x, y]: [i64; 2]) -> Option<u16> {
 }
 
 impl Rule {
-    /// The offsets of the other cells that can affect a cell. Returns `None` if the rule has more than two states, or
-    /// if its cells are triangles or lie in blocks, so that their neighbours depend on where they are.
+    /// The offsets of the other cells that can affect a cell. Returns `None` if a neighbour in a state above 1 can
+    /// affect it, or if the cells are triangles or lie in blocks, so that their neighbours depend on where they are.
     pub(crate) fn neighbour_offsets(&self) -> Option<Vec<[i64; 2]>> {
-        if self.states() > 2 || self.is_triangular() || self.has_blocks() {
+        let weighs_states =
+            matches!(self.capabilities().kernel, KernelKind::Range(range) if range.state_weights.is_some());
+        let sees_only_live_cells = self.states() == 2 || (self.has_dying_states() && !weighs_states);
+        if !sees_only_live_cells || self.is_triangular() || self.has_blocks() {
             return None;
         }
         let reach = i64::from(self.reach());
@@ -128,7 +132,8 @@ fn a_rule_has_the_neighbours_and_orientations_of_its_lattice() {
         ("B2/S013V|B3/S23", Some((8, 8))),
         ("B/S|B2/S34H", Some((6, 12))),
         ("W90|W30", Some((3, 1))),
-        ("345/2/4", None),
+        ("345/2/4", Some((8, 8))),
+        ("WireWorld", None),
     ] {
         assert_eq!(counts(rule), expected, "{rule}");
     }

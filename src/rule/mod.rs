@@ -5,6 +5,7 @@
 
 mod aliases;
 mod alternating;
+mod apgcode_layers;
 mod binary;
 mod binary_notation;
 mod by_name;

@@ -40,12 +40,12 @@ fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
             .fold(0, |held, map| 2 * held + u32::from(centred.iter().all(|&cell| centred.contains(&map(cell)))));
         assert_eq!(
             Some(held),
-            groups.iter().find(|group| symmetry.name.starts_with(group.0)).map(|group| group.1),
+            groups.iter().find(|group| symmetry.to_string().starts_with(group.0)).map(|group| group.1),
             "{symmetry:?}"
         );
         // The last digit of a symmetry's name is the number of cells at the centre, or of rows along a single mirror.
         let [across, down] = [width, height].map(|side| 2 - side % 2);
-        match symmetry.name.split_at(symmetry.name.len() - 1) {
+        match symmetry.to_string().split_at(symmetry.to_string().len() - 1) {
             ("C", _) | (_, "x") => {}
             ("D2_+", rows) => assert_eq!(rows, down.to_string()),
             (_, cells) => assert_eq!(cells, (across * down).to_string(), "{symmetry:?}"),
@@ -70,4 +70,16 @@ fn a_soup_wider_than_its_tube_is_still_symmetric() {
     let soups = Soups::new(tube, Grid::new(50, 50).unwrap(), 0.5).unwrap().with_symmetry("D2_x".parse().unwrap());
     let cells = contents(&soups.world(1).unwrap()).live;
     assert!(cells.len() > 40 && cells.iter().all(|&(x, y)| cells.contains(&(y, x))));
+}
+
+#[test]
+fn an_inflated_soup_fills_its_area_with_blocks() {
+    let soups = |density| Soups::new(World::default(), Grid::new(128, 128).unwrap(), density).unwrap();
+    let cells = |density| contents(&soups(density).with_symmetry("iiC2_4".parse().unwrap()).world(3).unwrap()).live;
+    assert_eq!(cells(1.0), contents(&soups(1.0).world(3).unwrap()).live);
+    let soup = cells(0.5);
+    assert!((7000..9400).contains(&soup.len()));
+    assert!(soup.iter().all(|&(x, y)| {
+        [(x ^ 1, y), (x ^ 2, y), (x, y ^ 1), (x, y ^ 2), (!x, !y)].iter().all(|cell| soup.contains(cell))
+    }));
 }

@@ -96,7 +96,7 @@ fn a_census_says_what_it_left_out() {
         text(&printed("acorn -n 0").stderr).contains("of cells went uncounted: still changing or about to be hit\n")
     );
     for (args, status, message) in [
-        ("census star-wars-gun", 1, "needs two states"),
+        ("census glider --rule WireWorld", 1, "needs two states"),
         ("census xp2_", 1, "error: apgcode \"xp2_\": it is cut off after the underscore"),
         ("census glider --seeds 0..5", 2, "--seeds needs something random"),
         ("census --grid 9 --soup 0.5 --seeds 5..5", 2, "a higher one to stop before"),

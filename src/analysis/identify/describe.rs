@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
 
 use super::phase::{Motion, Phase};
 use super::search::Findings;
@@ -13,6 +14,7 @@ use crate::analysis::identity::{Cycle, Identity, PatternKind};
 use crate::analysis::marks::walls;
 use crate::analysis::objects::{ApgcodeSearch, Classifier, MOST_CODED_CELLS, Separation, common_name, for_each_span};
 use crate::analysis::runner::{Runner, saturated};
+use crate::cells::geometry::Point;
 use crate::cells::{Plane, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -105,7 +107,8 @@ fn apgcode(
         return Ok(finish(search).filter(|_| is_alone));
     }
     let spec = Spec { rule: classifier.rule(), topology: Topology::Unbounded };
-    let cells = Planes::new(away_from_seams(world, budget)?.cells().to_disjoint(budget)?.live, Plane::default());
+    let cells = away_from_seams(world, budget)?.cells().to_disjoint(budget)?;
+    let cells = Planes { obstacles: Plane::default(), ..cells }.resized(spec.rule.planes());
     let alone = World::from_cells(spec, &cells, budget)?.with_generation(world.generation().clone());
     let mut runner = runner.clone();
     runner.setup.engine = EngineKind::Auto;
@@ -119,17 +122,24 @@ fn apgcode(
         let is_coded = is_small(population) && !(world.rule().alternates() && simulation.generation().bit(0));
         let is_listed = |bounds: &Rect| (&bounds.width).max(&bounds.height) < &Separation::WIDEST.into();
         if let Some(bounds) = census.bounds.filter(|bounds| is_coded && is_listed(bounds)) {
-            let mut cells = Vec::new();
-            for_each_span(&*simulation.world()?.cells().live.to_tree(budget)?, &bounds.first(), |span| {
-                cells.extend(span.cells());
-                Ok(())
-            })?;
-            search.add_phase(&cells);
+            search.add_phase(states_of(&simulation.world()?, &bounds.first(), budget)?);
         }
         runner.advance(&mut simulation, 1)?;
     }
     let moved = first.displacement_to(&Phase::of(&simulation)?, Motion::Straight, &runner)?;
     Ok(finish(search).filter(|_| moved == Some(cycle.displacement())))
+}
+
+/// Lists the cells of a small world that are not in state 0, each with its state. Positions count from `origin`.
+fn states_of(world: &World, origin: &Point, budget: Budget) -> Result<impl Iterator<Item = ([i64; 2], u8)> + use<>> {
+    let (mut codes, state_code) = (FxHashMap::<_, u16>::default(), world.rule().state_code());
+    for (nth, plane) in world.cells().states().enumerate() {
+        for_each_span(&*plane.to_tree(budget)?, origin, |span| {
+            span.cells().for_each(|cell| *codes.entry(cell).or_default() |= 1 << nth);
+            Ok(())
+        })?;
+    }
+    Ok(codes.into_iter().map(move |(cell, code)| (cell, state_code.decode(code))))
 }
 
 /// Moves a world round its torus or tube, so that each seam lies in the widest gap between the cells.

@@ -12,7 +12,7 @@ use crate::analysis::marks::without_marks;
 use crate::analysis::objects::{Classifier, linear_growth_code};
 use crate::analysis::regularity::Regularity;
 use crate::analysis::runner::Runner;
-use crate::cells::{Plane, Planes, Rect};
+use crate::cells::{Plane, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
@@ -65,9 +65,13 @@ impl Growth {
         let Some((world, front)) = &self.source else { return Ok(QUADRATIC.into()) };
         let mut world = without_marks(runner, world)?;
         if let Some(front) = front {
-            let cells = cells_where(runner, classifier, &world, |area, _| front.intersection(area).is_some())?;
-            world =
-                world.with_planes(&Planes { live: Plane::Tree(cells), ..world.cells().clone() }, runner.budget())?;
+            let kept = cells_where(runner, classifier, &world, |area, _| front.intersection(area).is_some())?;
+            let (mut cells, budget) = (world.cells().clone(), runner.budget());
+            // The planes that the classifier's rule lacks hold walls, which stay.
+            for plane in cells.states_mut().take(classifier.rule().planes()) {
+                *plane = Plane::Tree(plane.to_tree(budget)?.intersection(&kept, budget)?);
+            }
+            world = world.with_planes(&cells, budget)?;
         }
         let mut trace = Trace::start(runner, &world)?;
         trace.extend_to(runner, 12 * self.period.max(32))?;

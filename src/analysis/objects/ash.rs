@@ -77,16 +77,22 @@ impl Ash {
         generations: u64,
         budget: Budget,
     ) -> Result<bool> {
-        let (mut cells, mut population, mut are_present) = (separation.obstacles.blank(), 0, true);
-        cells.load(&earlier.cells().to_disjoint(budget)?.live, &separation.origin)?;
-        separation.for_each(classifier, |found| {
-            for span in found.spans_after(-(generations as i64)) {
-                population += u64::from(span.bits.count_ones());
-                are_present &= cells.read(span) == span.bits;
+        let planes = earlier.cells().to_disjoint(budget)?;
+        for (nth, plane) in planes.states().take(classifier.rule().planes()).enumerate() {
+            let (mut cells, mut population, mut are_present) = (separation.obstacles.blank(), 0, true);
+            cells.load(plane, &separation.origin)?;
+            separation.for_each(classifier, |found| {
+                for span in found.spans_after(-(generations as i64), nth) {
+                    population += u64::from(span.bits.count_ones());
+                    are_present &= cells.read(span) == span.bits;
+                }
+                Ok(())
+            })?;
+            if !are_present || population != cells.spans().map(|span| u64::from(span.bits.count_ones())).sum::<u64>() {
+                return Ok(false);
             }
-            Ok(())
-        })?;
-        Ok(are_present && population == cells.spans().map(|span| u64::from(span.bits.count_ones())).sum::<u64>())
+        }
+        Ok(true)
     }
 }
 

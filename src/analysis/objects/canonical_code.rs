@@ -1,7 +1,9 @@
-//! Canonical apgcodes, by Catagolue's conventions.
+//! Canonical apgcodes, by Catagolue's conventions. Under Generations the states are split into *layers* of one bit for
+//! each cell, whose codes are joined by underscores.
 
 use super::cluster::Position;
-use crate::rule::Orientation;
+use crate::cells::bits::members;
+use crate::rule::{Orientation, Rule};
 
 /// The length of the longest apgcode. An object whose code would be longer gets Catagolue's code for an oversized
 /// object, which starts with `ov_` and gives only its population or period.
@@ -12,19 +14,28 @@ pub(in crate::analysis) const MOST_CODED_CELLS: u64 = 5 * LONGEST as u64;
 /// Finds an object's canonical code among all its phases and orientations: the shortest, and of those the first in
 /// ASCII order.
 pub(in crate::analysis) struct ApgcodeSearch<'a> {
+    rule: Rule,
     orientations: &'a [Orientation],
     best: Option<String>,
 }
 
 impl<'a> ApgcodeSearch<'a> {
-    pub(super) fn new(orientations: &'a [Orientation]) -> Self {
-        Self { orientations, best: None }
+    pub(super) fn new(rule: Rule, orientations: &'a [Orientation]) -> Self {
+        Self { rule, orientations, best: None }
     }
 
-    pub(in crate::analysis) fn add_phase(&mut self, cells: &[Position]) {
+    /// Tries one phase, which is given as its cells, each with its state.
+    pub(in crate::analysis) fn add_phase(&mut self, cells: impl Iterator<Item = (Position, u8)>) {
+        let mut layers: Vec<Vec<Position>> = Vec::new();
+        for (cell, state) in cells {
+            for layer in members(self.rule.apgcode_layers(state).into()) {
+                layers.resize_with(layers.len().max(layer + 1), Vec::new);
+                layers[layer].push(cell);
+            }
+        }
         let longest = self.best.as_ref().map_or(LONGEST, String::len);
-        if cells.len() <= 5 * longest {
-            let codes = self.orientations.iter().filter_map(|&orientation| encode(cells, orientation, longest));
+        if layers.iter().map(Vec::len).sum::<usize>() <= 5 * longest {
+            let codes = self.orientations.iter().filter_map(|&orientation| encode(&layers, orientation, longest));
             self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         }
     }
@@ -40,13 +51,25 @@ impl<'a> ApgcodeSearch<'a> {
     }
 }
 
-/// Encodes cells in one orientation, in extended Wechsler format. Returns `None` if the code is longer than `longest`.
-fn encode(cells: &[Position], orientation: Orientation, longest: usize) -> Option<String> {
-    let turned = cells.iter().map(|&cell| orientation.of(cell));
-    let [left, top] = turned.clone().reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])])?;
-    let mut cells: Vec<_> = turned.map(|[x, y]| ((y - top) / 5, x - left, (y - top) % 5)).collect();
+/// Encodes a phase in one orientation. Returns `None` if the code is longer than `longest`.
+fn encode(layers: &[Vec<Position>], orientation: Orientation, longest: usize) -> Option<String> {
+    let turned = layers.iter().flatten().map(|&cell| orientation.of(cell));
+    let [left, top] = turned.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])])?;
+    let mut code = String::new();
+    for (nth, layer) in layers.iter().enumerate() {
+        code.extend((nth > 0).then_some('_').into_iter().chain(layer.is_empty().then_some('0')));
+        let cells = layer.iter().map(|&cell| orientation.of(cell)).map(|[x, y]| [x - left, y - top]);
+        code = with_layer(code, cells, longest)?;
+    }
+    Some(code)
+}
+
+/// Appends one layer to a code, in extended Wechsler format. The cells' positions count from the top left corner of the
+/// whole phase. Returns `None` if the code becomes longer than `longest`.
+fn with_layer(mut code: String, cells: impl Iterator<Item = Position>, longest: usize) -> Option<String> {
+    let mut cells: Vec<_> = cells.map(|[x, y]| (y / 5, x, y % 5)).collect();
     cells.sort_unstable();
-    let (mut code, mut at) = (String::new(), (0, 0));
+    let mut at = (0, 0);
     let digit = |value: i64| char::from_digit(value as u32, 36);
     for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (strip, x, _) = column[0];

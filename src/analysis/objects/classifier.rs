@@ -123,8 +123,8 @@ pub(in crate::analysis) struct Classifier {
 }
 
 impl Classifier {
-    /// Returns `None` for a rule that has no objects: one with more than two states, triangles or blocks, or no empty
-    /// space.
+    /// Returns `None` for a rule whose cells cannot be separated into objects: one that has more than two states and is
+    /// not like Generations, or has triangles or blocks, or no empty space.
     pub(in crate::analysis) fn new(rule: Rule, setup: &Setup) -> Option<Self> {
         let rule = ObjectRule::new(rule, setup)?;
         Some(Self {
@@ -143,7 +143,7 @@ impl Classifier {
     }
 
     pub(in crate::analysis) fn apgcode_search(&self) -> ApgcodeSearch<'_> {
-        ApgcodeSearch::new(&self.rule.orientations)
+        ApgcodeSearch::new(self.rule.rule, &self.rule.orientations)
     }
 
     pub(super) fn apgcode(&self, index: usize) -> &str {
@@ -262,7 +262,7 @@ impl Classifier {
             threads::give_way_now_and_then();
             Error::if_cancelled(cancel)?;
             if evolution.cluster.population() <= MOST_CODED_CELLS {
-                search.add_phase(&evolution.cluster.cells().collect::<Vec<_>>());
+                search.add_phase(evolution.cluster.states());
             }
             (0..self.rule.cadence()).try_for_each(|_| evolution.step().map(drop))?;
             period += self.rule.cadence();

@@ -1,12 +1,15 @@
 //! Small sets of cells: spans of a row, and clusters cropped to their bounds. Positions are machine words, counted from
 //! an origin that the caller keeps.
 
+use std::ops::RangeInclusive;
+
 use crate::cells::Rect;
 use crate::cells::bits::{add_bits, bits_at, members};
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
 use crate::error::Result;
 use crate::limits::FLAT_COORDINATE;
+use crate::rule::StateCode;
 
 pub(super) type Position = [i64; 2];
 
@@ -95,12 +98,15 @@ impl BoundingBox {
 }
 
 /// The cells of a cluster without its position, as rows of words. Clusters that differ only in position have equal
-/// shapes.
+/// shapes. Under Generations, `words` holds the dying cells as well as the live ones.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct ClusterShape {
     width: usize,
     height: usize,
     words: Vec<u64>,
+    /// The higher bit planes of the cells' states, one after another, each laid out like `words`. A cell is dying if it
+    /// is set in any of them. There are none under a two-state rule.
+    higher: Vec<u64>,
 }
 
 impl ClusterShape {
@@ -109,11 +115,19 @@ impl ClusterShape {
     }
 
     pub(super) fn word_count(&self) -> usize {
-        self.words.len()
+        self.words.len() + self.higher.len()
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &[u64]> + Clone {
-        self.words.chunks(self.width.div_ceil(64).max(1))
+    /// Lists the rows of one bit plane. Plane 0 has all the cells.
+    pub(super) fn rows(&self, plane: usize) -> impl Iterator<Item = &[u64]> + Clone {
+        let length = self.words.len();
+        let words = plane.checked_sub(1).map_or(&self.words[..], |nth| &self.higher[nth * length..][..length]);
+        words.chunks(self.width.div_ceil(64).max(1))
+    }
+
+    /// The numbers of the bit planes after the first.
+    fn higher_planes(&self) -> RangeInclusive<usize> {
+        1..=if self.higher.is_empty() { 0 } else { self.higher.len() / self.words.len() }
     }
 }
 
@@ -136,6 +150,7 @@ impl Cluster {
     pub(super) fn assign(&mut self, spans: impl Iterator<Item = Span> + Clone) -> bool {
         let spans = spans.filter(|span| span.bits != 0);
         self.shape.words.clear();
+        self.shape.higher.clear();
         (self.corner, self.shape.width, self.shape.height) = Default::default();
         let Some(extent) = spans.clone().map(Span::extent).reduce(BoundingBox::union) else { return true };
         let (width, height) = (extent.length(0), extent.length(1));
@@ -145,11 +160,27 @@ impl Cluster {
         (self.corner, self.shape.width, self.shape.height) = (extent.first, width as usize, height as usize);
         let stride = self.shape.width.div_ceil(64);
         self.shape.words.resize(stride * self.shape.height, 0);
-        for Span { x, y, bits } in spans {
-            let row = &mut self.shape.words[(y - self.corner[1]) as usize * stride..][..stride];
-            add_bits(row, x - self.corner[0], bits);
-        }
+        add_spans(&mut self.shape.words, stride, self.corner, spans);
         true
+    }
+
+    /// Adds the next bit plane of the cells' states. `spans` must hold only cells of the cluster.
+    pub(super) fn push_plane(&mut self, spans: impl Iterator<Item = Span>) {
+        let ClusterShape { width, words, higher, .. } = &mut self.shape;
+        let start = higher.len();
+        higher.resize(start + words.len(), 0);
+        add_spans(&mut higher[start..], width.div_ceil(64), self.corner, spans.filter(|span| span.bits != 0));
+    }
+
+    /// Returns a cluster of only these cells, which keep their states.
+    pub(super) fn part(&self, cells: impl Iterator<Item = Position> + Clone) -> Self {
+        // A part is no larger than the whole cluster, so building it cannot fail.
+        let spans = cells.map(Span::of_cell);
+        let mut part = Self::new(spans.clone()).unwrap_or_default();
+        for plane in self.shape.higher_planes() {
+            part.push_plane(spans.clone().map(|span| Span { bits: self.read(plane, span), ..span }));
+        }
+        part
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -163,18 +194,41 @@ impl Cluster {
 
     /// Lists the cluster's cells, as spans of which none is empty.
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> + Clone {
+        self.spans_in(0)
+    }
+
+    /// Lists the cells that are set in one bit plane, as spans of which none is empty.
+    pub(super) fn spans_in(&self, plane: usize) -> impl Iterator<Item = Span> + Clone {
         let [left, top] = self.corner;
-        let rows = self.shape.rows().zip(top..);
+        let rows = self.shape.rows(plane).zip(top..);
         let spans = rows.flat_map(move |(row, y)| {
             row.iter().enumerate().map(move |(word, &bits)| Span { x: left + 64 * word as i64, y, bits })
         });
         spans.filter(|span| span.bits != 0)
     }
 
-    /// Returns the bits of `span` whose cells are set in this cluster.
-    pub(super) fn read(&self, span: Span) -> u64 {
-        let row = usize::try_from(span.y - self.corner[1]).ok().and_then(|y| self.shape.rows().nth(y));
+    /// Returns the bits of `span` whose cells are set in one bit plane.
+    fn read(&self, plane: usize, span: Span) -> u64 {
+        let row = usize::try_from(span.y - self.corner[1]).ok().and_then(|y| self.shape.rows(plane).nth(y));
         row.map_or(0, |row| bits_at(row, span.x - self.corner[0]) & span.bits)
+    }
+
+    /// Returns the bits of `span` whose cells are alive, which a dying cell is not.
+    pub(super) fn read_live(&self, span: Span) -> u64 {
+        self.shape.higher_planes().fold(self.read(0, span), |live, plane| live & !self.read(plane, span))
+    }
+
+    #[inline]
+    pub(super) fn is_dying(&self, cell: Position) -> bool {
+        self.shape.higher_planes().any(|plane| self.read(plane, Span::of_cell(cell)) != 0)
+    }
+
+    /// Lists the cluster's cells, each with its state.
+    pub(super) fn states(&self) -> impl Iterator<Item = (Position, u8)> {
+        self.cells().map(|cell| {
+            let bit = |plane| (self.read(plane, Span::of_cell(cell)) as u16) << plane;
+            (cell, StateCode::Occupied.decode(1 + self.shape.higher_planes().map(bit).sum::<u16>()))
+        })
     }
 
     pub(super) fn contains(&self, cell: Position) -> bool {
@@ -201,5 +255,13 @@ impl Cluster {
 
     pub(super) fn population(&self) -> u64 {
         self.shape.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+/// Sets the cells of `spans` in a bitmap whose rows have `stride` words and whose top left cell is `corner`.
+#[inline]
+fn add_spans(words: &mut [u64], stride: usize, corner: Position, spans: impl Iterator<Item = Span>) {
+    for Span { x, y, bits } in spans {
+        add_bits(&mut words[(y - corner[1]) as usize * stride..][..stride], x - corner[0], bits);
     }
 }

@@ -78,7 +78,7 @@ impl DisturbanceTest {
 
     /// Whether all of a cluster's cells are where they would be, had it been alone, at the end of the look ahead.
     fn arrives(&self, found: &FoundCluster) -> bool {
-        found.spans_after(self.generations).all(|span| self.later.read(span) == span.bits)
+        found.spans_after(self.generations, 0).all(|span| self.later.read(span) == span.bits)
     }
 
     /// Whether a cluster that repeats alone is left undisturbed in this world. Other ships may follow in a ship's path,

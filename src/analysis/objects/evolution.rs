@@ -42,9 +42,11 @@ impl ObjectRule {
         self.setup.budget
     }
 
-    /// Lists a cell's neighbours, and then the cell itself.
-    pub(super) fn around(&self, [x, y]: Position) -> impl Iterator<Item = Position> {
-        self.neighbours.iter().chain(&[[0, 0]]).map(move |[dx, dy]| [x + dx, y + dy])
+    /// Lists the positions at which a cell of `cluster` would affect the next state of `cell`: its neighbours, and then
+    /// the cell itself. A dying cell of Generations neither affects its neighbours nor is affected by them.
+    pub(super) fn parents(&self, cluster: &Cluster, cell @ [x, y]: Position) -> impl Iterator<Item = Position> {
+        let offsets = if cluster.is_dying(cell) { &[] } else { &self.neighbours[..] };
+        offsets.iter().map(move |[dx, dy]| [x + dx, y + dy]).filter(|&near| !cluster.is_dying(near)).chain([cell])
     }
 
     /// Returns the greatest distance, along each axis, at which two cells can share a neighbour.
@@ -64,23 +66,26 @@ pub(super) struct Evolution<'a> {
     pub(super) cluster: Cluster,
     is_odd: bool,
     simulation: Option<Simulation>,
-    spans: Vec<Span>,
+    /// The cells of the next generation, in each bit plane.
+    spans: Vec<Vec<Span>>,
 }
 
 impl<'a> Evolution<'a> {
     pub(super) fn new(rule: &'a ObjectRule, cluster: Cluster) -> Self {
-        Self { rule, cluster, is_odd: false, simulation: None, spans: Vec::new() }
+        Self { rule, cluster, is_odd: false, simulation: None, spans: vec![Vec::new(); rule.rule.planes()] }
     }
 
     /// Steps one generation. Returns false if the cluster has become too large, in which case its cells are lost.
     pub(super) fn step(&mut self) -> Result<bool> {
-        self.spans.clear();
+        self.spans.iter_mut().for_each(Vec::clear);
         match &self.rule.sweeper {
             Some(sweeper) => Blocks::with(|blocks| self.sweep(sweeper, blocks)),
             None => self.simulate()?,
         }
         self.is_odd = !self.is_odd;
-        Ok(self.cluster.assign(self.spans.iter().copied()))
+        let fits = self.cluster.assign(self.spans[0].iter().copied());
+        self.spans[1..].iter().filter(|_| fits).for_each(|plane| self.cluster.push_plane(plane.iter().copied()));
+        Ok(fits)
     }
 
     /// Steps the cluster with the rule's kernel, into `spans`. Each SIMD lane takes a vertical strip one word wide. The
@@ -89,23 +94,24 @@ impl<'a> Evolution<'a> {
         const KEPT: usize = 62;
         let ([width, height], [left, top], lanes) = (self.cluster.shape.size(), self.cluster.corner, sweeper.lanes());
         let (rows, strips) = ((height + 4).next_multiple_of(2), (width + 2).div_ceil(KEPT));
+        let planes = self.spans.len();
         for first in (0..strips).step_by(lanes) {
             let starts = (first..strips).map(|strip| (strip * KEPT) as i64 - 2);
             let words = blocks.rows(sweeper, rows).0;
             words.fill(0);
-            for (row, cells) in words.chunks_mut(lanes).skip(2).zip(self.cluster.shape.rows()) {
-                row.iter_mut().zip(starts.clone()).for_each(|(word, start)| *word = bits_at(cells, start));
+            for plane in 0..planes {
+                let rows = words[plane * lanes..].chunks_mut(planes * lanes).skip(2);
+                for (row, cells) in rows.zip(self.cluster.shape.rows(plane)) {
+                    row[..lanes].iter_mut().zip(starts.clone()).for_each(|(word, start)| *word = bits_at(cells, start));
+                }
             }
-            sweeper.sweeps(RowLayout::Blocks, false, self.is_odd, Default::default()).step(
-                words,
-                rows,
-                &[],
-                0,
-                Prefetch::default(),
-            );
-            for (row, y) in words.chunks(lanes).take(height + 2).zip(top - 1..) {
-                let spans = row.iter().zip(starts.clone());
-                self.spans.extend(spans.map(|(word, start)| Span { x: left + start + 1, y, bits: word << 1 >> 2 }));
+            let sweeps = sweeper.sweeps(RowLayout::Blocks, false, self.is_odd, Default::default());
+            sweeps.step(words, rows, &[], 0, Prefetch::default());
+            for (plane, spans) in self.spans.iter_mut().enumerate() {
+                for (row, y) in words[plane * lanes..].chunks(planes * lanes).take(height + 2).zip(top - 1..) {
+                    let strips = row[..lanes].iter().zip(starts.clone());
+                    spans.extend(strips.map(|(word, start)| Span { x: left + start + 1, y, bits: word << 1 >> 2 }));
+                }
             }
         }
     }
@@ -116,18 +122,23 @@ impl<'a> Evolution<'a> {
         let simulation = match &mut self.simulation {
             Some(simulation) => simulation,
             none => {
-                let mut cells = ScatterBuilder::new(setup.budget);
-                self.cluster.spans().try_for_each(|Span { x, y, bits }| cells.add(x, y, bits))?;
-                let cells = Planes::new(cells.finish(&origin)?.into(), Plane::default());
+                let planes = (0..rule.planes()).map(|plane| {
+                    let mut cells = ScatterBuilder::new(setup.budget);
+                    self.cluster.spans_in(plane).try_for_each(|Span { x, y, bits }| cells.add(x, y, bits))?;
+                    cells.finish(&origin).map(Plane::from)
+                });
+                let cells = Planes::from_states(planes.collect::<Result<_>>()?, Plane::default());
                 let world =
                     World::from_cells(Spec { rule: *rule, topology: Topology::Unbounded }, &cells, setup.budget)?;
                 none.insert(Simulation::with_setup(&world, setup)?)
             }
         };
         simulation.advance(1u32)?;
-        for_each_span(&*simulation.world()?.cells().live.to_tree(setup.budget)?, &origin, |span| {
-            self.spans.push(span);
-            Ok(())
+        simulation.world()?.cells().states().zip(&mut self.spans).try_for_each(|(plane, spans)| {
+            for_each_span(&*plane.to_tree(setup.budget)?, &origin, |span| {
+                spans.push(span);
+                Ok(())
+            })
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The *islands* of a cluster that repeats. Live cells that are neighbours, in one generation or from one to the next,
-//! belong to the same island. Every cell descends from cells of the first phase, so only their islands are stored.
+//! belong to the same island. A dying cell of Generations belongs to the island in which it was alive. Every cell
+//! descends from cells of the first phase, so only their islands are stored.
 
 use std::sync::atomic::AtomicBool;
 
@@ -44,7 +45,8 @@ impl<'a> Islands<'a> {
                 }
                 threads::give_way_now_and_then();
                 Error::if_cancelled(cancel)?;
-                rule.around(cell).filter_map(|near| earlier.label(near)).for_each(|other| _ = sets.join(label, other));
+                let others = rule.parents(earlier.cells, cell).filter_map(|near| earlier.label(near));
+                others.for_each(|other| _ = sets.join(label, other));
                 work += 2 * rule.neighbours.len();
             }
             if sets.count == 1 {
@@ -53,8 +55,11 @@ impl<'a> Islands<'a> {
                 return Ok(None);
             }
             let mut inherited = |[x, y]: Position| {
-                let parents = rule.around([x + offset[0], y + offset[1]]).filter_map(|near| earlier.label(near));
-                parents.reduce(|label, other| sets.join(label, other)).unwrap_or(0)
+                let parents = rule.parents(earlier.cells, [x + offset[0], y + offset[1]]);
+                parents
+                    .filter_map(|near| earlier.label(near))
+                    .reduce(|label, other| sets.join(label, other))
+                    .unwrap_or(0)
             };
             earlier = LabelledPhase::new(phase, phase.cells().map(&mut inherited).collect());
             if next == phases.len() {
@@ -78,7 +83,7 @@ impl<'a> Islands<'a> {
     /// Finds the island of a cell in some phase, by tracing its ancestors to the first. Returns `None` if the cell is
     /// dead.
     pub(super) fn at(&self, phase: usize, cell: Position) -> Option<usize> {
-        let parent = |cell, earlier: &Cluster| self.rule.around(cell).find(|&near| earlier.contains(near));
+        let parent = |cell, earlier: &Cluster| self.rule.parents(earlier, cell).find(|&near| earlier.contains(near));
         let ancestor = self.phases[..phase]
             .iter()
             .try_rfold(Some(cell).filter(|&cell| self.phases[phase].contains(cell))?, parent)?;
@@ -97,7 +102,7 @@ struct LabelledPhase<'a> {
 
 impl<'a> LabelledPhase<'a> {
     fn new(cells: &'a Cluster, labels: Vec<u32>) -> Self {
-        let words = cells.shape.rows().flatten();
+        let words = cells.shape.rows(0).flatten();
         let before = words.scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones()))).collect();
         Self { cells, before, labels }
     }

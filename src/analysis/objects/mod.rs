@@ -1,4 +1,4 @@
-//! Separates the cells of a two-state world into objects, and names them.
+//! Separates the cells of a two-state or Generations world into objects, and names them.
 //!
 //! Cells that are near enough to share a neighbour form a *cluster*. Each shape of cluster is stepped alone, once, to
 //! find whether it repeats and which cells it ever covers: its *envelope*. Clusters whose envelopes come near each

@@ -52,13 +52,13 @@ impl FoundCluster<'_> {
         self.repetition.is_some_and(Repetition::is_moving)
     }
 
-    /// Lists the cluster's cells this many generations later, or earlier if that is negative. Lists none unless it
-    /// repeats.
-    pub(super) fn spans_after(&self, generations: i64) -> impl Iterator<Item = Span> {
+    /// Lists the cluster's cells in one bit plane, this many generations later, or earlier if that is negative. Lists
+    /// none unless it repeats.
+    pub(super) fn spans_after(&self, generations: i64, plane: usize) -> impl Iterator<Item = Span> {
         self.repetition.iter().flat_map(move |Repetition { phases, shift, .. }| {
             let (laps, phase) = generations.div_mod_floor(&(phases.len() as i64));
             let offset = [0, 1].map(|axis| self.corner[axis] + laps * shift[axis]);
-            phases[phase as usize].spans().map(move |span| span.moved_by(offset))
+            phases[phase as usize].spans_in(plane).map(move |span| span.moved_by(offset))
         })
     }
 
@@ -79,6 +79,8 @@ pub(in crate::analysis) struct Separation<'a> {
     /// The cells that no object can use: obstacles, walls, and the cells beside walls.
     pub(super) obstacles: SparseBitmap,
     cells: SparseBitmap,
+    /// The higher bit planes of the states of `cells`, which only a Generations rule has.
+    higher: Vec<SparseBitmap>,
     /// The live cells, together with the cells that each cluster covers as it runs (its *envelope*), and any cells that
     /// were added to link clusters. Each connected region holds one cluster.
     envelopes: SparseBitmap,
@@ -186,6 +188,8 @@ impl<'a> Separation<'a> {
         let mut obstacles = cells.blank();
         cells.load(&planes.live, &origin)?;
         obstacles.load(&planes.obstacles, &origin)?;
+        let mut higher: Vec<_> = (1..classifier.rule().planes()).map(|_| cells.blank()).collect();
+        higher.iter_mut().zip(&planes.higher).try_for_each(|(bitmap, plane)| bitmap.load(plane, &origin))?;
         if let Some(plane) = walls(world) {
             // A wall kills the cells beside it, so no object can use them.
             let mut own = cells.blank();
@@ -199,6 +203,7 @@ impl<'a> Separation<'a> {
             topology,
             obstacles,
             cells,
+            higher,
             envelopes,
             distance,
             patience: Patience::Full,
@@ -298,6 +303,9 @@ impl<'a> Separation<'a> {
                 Error::if_cancelled(self.cancel)
             })? {
                 let is_small = spans.len() <= MOST_SPANS && cluster.assign(spans.iter().copied());
+                for plane in self.higher.iter().filter(|_| is_small) {
+                    cluster.push_plane(spans.iter().map(|&span| Span { bits: plane.read(span), ..span }));
+                }
                 let behaviour =
                     is_small.then(|| classifier.behaviour(&cluster.shape, self.patience, self.cancel)).transpose()?;
                 let mut found =

@@ -79,9 +79,7 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn cells_of(&self, group: &[usize]) -> Cluster {
-        // A part is no larger than the whole cluster, so building it cannot fail.
-        Cluster::new(group.iter().flat_map(|&island| &self.cells[island]).map(|&cell| Span::of_cell(cell)))
-            .unwrap_or_default()
+        self.phases[0].part(group.iter().flat_map(|&island| &self.cells[island]).copied())
     }
 
     /// Joins groups until each evolves alone as it does in the whole. The groups before index `group` already do.
@@ -92,7 +90,7 @@ impl Splitter<'_> {
                 group += 1;
                 continue;
             };
-            let beside = self.rule.around(cell).filter_map(|near| self.islands.at(phase, near));
+            let beside = self.rule.parents(&self.phases[phase], cell).filter_map(|near| self.islands.at(phase, near));
             let mut others: Vec<usize> = beside.map(|island| partition.group_of[island]).collect();
             others.sort_unstable();
             others.dedup();
@@ -142,10 +140,9 @@ impl Splitter<'_> {
                 .phases
                 .get(phase + 1)
                 .map_or((&self.phases[0], self.shift.map(|distance| -distance)), |next| (next, [0, 0]));
-            let mut extra = evolution
-                .cluster
-                .spans()
-                .flat_map(|span| Span { bits: span.bits & !whole.read(span.moved_by(back)), ..span }.cells());
+            let alone = &evolution.cluster;
+            let wrong = |span: Span| alone.read_live(span) & !whole.read_live(span.moved_by(back));
+            let mut extra = alone.spans().flat_map(|span| Span { bits: wrong(span), ..span }.cells());
             if let Some(cell) = extra.next() {
                 return Ok(Some((phase, cell)));
             }

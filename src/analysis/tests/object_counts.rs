@@ -18,7 +18,7 @@ const CORDERSHIP: &str = "19b2o$19b4o$19bob2o2$20bo$19b2o$19b3o$21bo$33b2o$33b2o
     19b2o2bo$24bo3bo$18bo5bo3bo$19bo2b2o3bobo$20b3o5bo$28bo!";
 const SIXTH_TURN: Turned = |(x, y)| (x - y, x);
 
-fn counts(census: &ObjectCensus) -> BTreeMap<&str, u64> {
+pub(super) fn counts(census: &ObjectCensus) -> BTreeMap<&str, u64> {
     census.objects().map(|object| (&*object.apgcode, object.count)).collect()
 }
 
@@ -311,7 +311,8 @@ fn soups_sum_to_the_same_on_any_threads_and_each_seed_makes_its_object() {
 fn what_cannot_be_counted_is_refused_with_the_reason() {
     let refusal =
         |world: &World, generations: u128| Analyser::default().census_after(generations).census(world).unwrap_err();
-    assert!(refusal(&pattern("star-wars-gun"), 1 << 100).to_string().contains("two states"));
+    let wires = pattern("glider").with_rule("WireWorld".parse().unwrap());
+    assert!(refusal(&wires, 1 << 100).to_string().contains("two states"));
     assert_eq!(refusal(&pattern("gosper-glider-gun"), 1 << 50).kind(), ErrorKind::OutOfMemory);
     assert_eq!(refusal(&pattern("r-pentomino"), 1 << 100).kind(), ErrorKind::TooLarge);
 }

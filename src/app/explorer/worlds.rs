@@ -33,7 +33,7 @@ impl Explorer {
         if let (Some(density), settings) = (recipe.density, &mut self.environment.settings) {
             let (rule, percent) = (recipe.config.spec.rule, (density * 1e4).round() / 100.0);
             settings.choose_soup(SoupSettings { percent, ..settings.soup_for(rule) }, rule);
-            settings.symmetry = recipe.symmetry.name.into();
+            settings.symmetry = recipe.symmetry.to_string();
         }
         self.open(WorldSource::Soup(recipe));
     }

@@ -157,6 +157,10 @@ impl Clipboard {
         let event = ui.input_mut(|input| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last());
         let Some(Event::Paste(text)) = event else { return None };
         self.wanted = None;
+        // The layers of a Generations apgcode mean nothing without a rule, so a bare one takes this world's.
+        let rule = workspace.playback.status().frame.config.spec.rule;
+        let takes_rule = format::is_apgcode_without_rule(text.trim()) && rule.has_apgcode_layers();
+        let text = if takes_rule { format!("{}/{rule}", text.trim()) } else { text };
         let source = environment.notices.checked(WorldSource::of_text(text))?;
         match purpose {
             ClipboardUse::Open => return Some(source),

@@ -43,7 +43,7 @@ impl SoupRecipe {
         match self.density {
             None => "Untitled".into(),
             Some(_) if self.symmetry == Symmetry::NONE => format!("Soup {}", self.seed),
-            Some(_) => format!("Soup {} {}", self.seed, self.symmetry.name),
+            Some(_) => format!("Soup {} {}", self.seed, self.symmetry),
         }
     }
 

@@ -252,6 +252,6 @@ fn show_soup_settings(ui: &mut Ui, settings: &mut Settings, Spec { rule, topolog
     });
     settings.choose_soup(soup, rule);
     if symmetry != settings.symmetry() {
-        settings.symmetry = symmetry.name.into();
+        settings.symmetry = symmetry.to_string();
     }
 }

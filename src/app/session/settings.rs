@@ -107,7 +107,7 @@ impl Default for Settings {
             soup_patch: false,
             soup_rule: Rule::default().to_string(),
             rule_refills: true,
-            symmetry: Symmetry::NONE.name.into(),
+            symmetry: Symmetry::NONE.to_string(),
             rule_restarts: false,
             library: false,
             gallery: true,

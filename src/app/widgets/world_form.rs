@@ -69,7 +69,7 @@ pub(crate) fn percent_row(ui: &mut Ui, caption: &str, percent: &mut f64, is_enab
 }
 
 pub(crate) fn symmetry_row(ui: &mut Ui, chosen: &mut Symmetry, is_enabled: bool) {
-    let text = |own: Symmetry| format!("{}: {}", own.name, own.description());
+    let text = |own: Symmetry| format!("{own}: {}", own.description());
     let label = ui.weak("Symmetry");
     let list = egui::ComboBox::from_id_salt("symmetry").selected_text(text(*chosen)).width(190.0).height(420.0);
     let choices =

@@ -6,6 +6,7 @@ use super::at_origin;
 use crate::cells::Symmetry;
 use crate::engine::{Options, Simulation};
 use crate::format::{ReadOptions, open_named};
+use crate::testing::states_of;
 use crate::testing::{CellSet, contents};
 use crate::world::World;
 
@@ -72,13 +73,59 @@ fn defined(symmetry: &str, seed: &str) -> CellSet {
 
 #[test]
 fn each_symmetry_gives_the_soup_of_its_definition() {
-    for symmetry in Symmetry::ALL.map(|symmetry| symmetry.name).into_iter().chain(["8x32", "4x64"]) {
+    for symmetry in Symmetry::ALL
+        .map(|symmetry| symmetry.to_string())
+        .into_iter()
+        .chain(["8x32", "4x64", "2x128", "1x256"].map(String::from))
+    {
         for seed in [SEED, "l_GcpqZ62YqD337"] {
             let cells = contents(&named(&format!("hashsoup/{symmetry}/{seed}/b3s23"))).live;
-            assert_eq!(at_origin(&cells), defined(symmetry, seed), "{symmetry} {seed}");
+            assert_eq!(at_origin(&cells), defined(&symmetry, seed), "{symmetry} {seed}");
             let options = ReadOptions { symmetry: Some(symmetry.parse().unwrap()), ..ReadOptions::default() };
             assert_eq!(contents(&open_named(seed, &options).unwrap().world).live, cells);
         }
+    }
+}
+
+#[test]
+fn an_inflated_soup_has_a_block_for_each_cell() {
+    for (prefix, side) in [("i", 2), ("iii", 8)] {
+        for symmetry in ["C1", "D4_+1", "1x256"] {
+            let block =
+                |(x, y): (i64, i64)| (0..side * side).map(move |at| (side * x + at % side, side * y + at / side));
+            let expected: CellSet = defined(symmetry, SEED).into_iter().flat_map(block).collect();
+            let soup = named(&format!("hashsoup/{prefix}{symmetry}/{SEED}/b3s23"));
+            assert_eq!(at_origin(&contents(&soup).live), expected, "{prefix}{symmetry}");
+        }
+    }
+    assert_eq!("iid8_1".parse::<Symmetry>().unwrap().to_string(), "iiD8_1");
+    assert!("iiiiiiiiC1".parse::<Symmetry>().is_err());
+}
+
+#[test]
+fn an_apgcode_with_layers_opens_under_its_rule() {
+    let ship = |states: &[u8]| (0..).zip(states).flat_map(|(x, &state)| [((x, 0), state), ((x, 1), state)]).collect();
+    for (name, states) in [
+        ("xq1_03_3/g3b2s", &[2, 1][..]),
+        ("xq1_03_3//2/3", &[2, 1]),
+        ("https://catagolue.example/object/xq1_w3_33_03/g4b2s345?from=census", &[3, 2, 1]),
+        ("xq1_x3_333_03_w3/B2/S/5", &[4, 3, 2, 1]),
+        ("xp1_303_033/WireWorld", &[1, 2, 3]),
+    ] {
+        assert_eq!(states_of(&named(name)), ship(states), "{name}");
+    }
+    let options = ReadOptions { rule: "/2/3".parse().ok(), ..ReadOptions::default() };
+    assert_eq!(states_of(&open_named("xq1_03_3", &options).unwrap().world), ship(&[2, 1]));
+    assert_eq!(named("catagolue.example/object/xq4_153/b36s23").rule().to_string(), "B36/S23");
+    for (name, cause) in [
+        ("xq1_03_3", "add its Generations rule"),
+        ("xq1_03_3/LifeHistory", "add its Generations rule"),
+        ("xq1_w3_33_03/g3b2s", "a state that /2/3 lacks"),
+        ("xq1_03_/g3b2s", "cut off"),
+        ("xq1_1_1_1_1_1_1_1_1_1_1_1/g3b2s", "more than 10 layers"),
+    ] {
+        let error = open_named(name, &ReadOptions::default()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }
 
