@@ -112,6 +112,14 @@ impl WorldBuilder {
         Ok(())
     }
 
+    /// Reads the cells under LifeHistory, if neither the file nor the options give a rule. People post pieces of
+    /// LifeHistory patterns with no header. If no state above 1 turns up, the rule goes back to Life.
+    pub(super) fn presume_history(&mut self) {
+        if self.rule_name.is_none() && self.options.rule.is_none() {
+            self.states.rule = Rule::default().with_suffix(Suffix::History).ok();
+        }
+    }
+
     /// Resolves the file's rule, using the embedded rule files read so far and then the rule folders.
     pub(super) fn find_rule(&mut self) -> Result<Rule> {
         let is_attached = |name: &str| self.rules.attached_text(name).is_some();
@@ -304,6 +312,12 @@ impl WorldBuilder {
         };
         if self.options.rule.is_none() && rule.suffix() == Some(Suffix::Investigator) && self.states.highest < 2 {
             return Ok((rule.without_suffix(), cells));
+        }
+        if self.rule_name.is_none() && self.options.rule.is_none() && rule != Rule::default() {
+            if self.states.highest < 2 {
+                return Ok((Rule::default(), cells.resized(1)));
+            }
+            self.warn(format!("the cells have several states but the file names no rule, so {rule} was assumed"));
         }
         let (cells, loss) = converted(&cells, own_rule, rule, self.budget)?;
         loss.into_iter().for_each(|loss| self.warn(loss));

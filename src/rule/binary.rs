@@ -100,6 +100,11 @@ impl BinaryRule {
         (0..512).all(|cells| self.lives(cells) == self.lives(cells & (neighbours.mask | CENTRE)))
     }
 
+    /// Whether the rule's background flashes: empty space comes alive, and dies again in the next generation.
+    pub(super) fn flashes(&self) -> bool {
+        self.lives(0) && !self.lives(511)
+    }
+
     /// Returns the two tables with which engines step this rule: one from an even generation and one from an odd one.
     /// Empty space stays empty under both. Without B0, both are the rule itself.
     ///

@@ -75,7 +75,7 @@ impl Capabilities {
     pub(super) fn of(family: &'static Family) -> Self {
         match family {
             Family::Binary(table) => {
-                let alternates = table.lives(0) && !table.lives(511);
+                let alternates = table.flashes();
                 let speed_class = match table.counts() {
                     _ if *table == BinaryRule::default() => "life",
                     Some(_) => "totalistic",
@@ -118,7 +118,7 @@ impl Capabilities {
                 has_macrocell_pictures: false,
                 description: "Generations rule",
             },
-            Family::Extended { neighbours, suffix, .. } => {
+            Family::Extended { base, neighbours, suffix } => {
                 let (states, state_code, has_small_hashlife_leaves) = match suffix {
                     Suffix::History => (7, StateCode::Odd, false),
                     Suffix::Super => (26, StateCode::Odd, true),
@@ -129,7 +129,7 @@ impl Capabilities {
                     state_code,
                     reach: 1,
                     lattice: if *neighbours == Neighbours::HEXAGONAL { Lattice::Hexagonal } else { Lattice::Square },
-                    alternates: false,
+                    alternates: base.flashes(),
                     fills_empty_space: false,
                     kernel: KernelKind::Logic,
                     cost: state_code.planes(states) as f64,
@@ -137,8 +137,8 @@ impl Capabilities {
                     runs_on_hashlife: true,
                     has_small_hashlife_leaves,
                     has_long_range_limits: false,
-                    golly_runs: true,
-                    golly_reads_macrocell: true,
+                    golly_runs: !base.flashes(),
+                    golly_reads_macrocell: !base.flashes(),
                     has_macrocell_pictures: false,
                     description: "Non-totalistic rule",
                 }

@@ -49,12 +49,11 @@ impl Rule {
         *known.entry(family).or_insert(Self(Box::leak(Box::new(definition))))
     }
 
-    /// Makes a History, Super or Investigator rule. Fails if `base` has B0 but not survival with all neighbours live,
-    /// because empty space would then alternate between live and dead.
+    /// Makes a History, Super or Investigator rule. Under B0, marks record the cells that differ from the background.
+    /// Investigator is refused if that background flashes, because its states stand for fixed live and dead cells.
     pub(super) fn extended(base: BinaryRule, neighbours: Neighbours, suffix: Suffix) -> Result<Self> {
-        if base.lives(0) && !base.lives(511) {
-            let name = suffix.name();
-            return Err(Error::unsupported(format!("{name} allows B0 only if a cell with every neighbour survives")));
+        if base.flashes() && suffix == Suffix::Investigator {
+            return Err(Error::unsupported("Investigator allows B0 only if a cell with every neighbour survives"));
         }
         // A marked cell affects all six cells that touch it, even if only three count as live neighbours.
         let neighbours = if neighbours == Neighbours::TRIPOD { Neighbours::HEXAGONAL } else { neighbours };

@@ -156,12 +156,12 @@ fn is_number(text: &str) -> bool {
 }
 
 /// Splits a Generations rule string into its two-state rule and its number of states. The forms are `345/2/4`,
-/// `B2/S345/C4`, `b2s345g4`, `g4b2s345` and `MAP.../4`. Returns `None` for any other text.
+/// `B2/S345/C4`, `b2s345g4`, `g4b2s345`, `MAP.../4` and `MAP.../G4`. Returns `None` for any other text.
 fn split_generations(text: &str) -> Option<(String, String)> {
     if map_digits(text).is_some() {
-        let (base, states) =
-            text.rsplit_once('/').filter(|(base, states)| is_number(states) && parse_binary(base).is_ok())?;
-        return Some((base.into(), states.into()));
+        let (base, states) = text.rsplit_once('/')?;
+        let states = states.strip_prefix(['C', 'c', 'G', 'g']).unwrap_or(states);
+        return (is_number(states) && parse_binary(base).is_ok()).then(|| (base.into(), states.into()));
     }
     let text = text.to_ascii_lowercase();
     if let Some((states, base)) = text.strip_prefix('g').and_then(|rest| rest.split_once('b')) {

@@ -72,6 +72,12 @@ impl TwoStateModel {
         let around: usize = self.ring.iter().enumerate().map(|(nth, &at)| usize::from(is_live(at)) << nth).sum();
         self.table[usize::from(is_live((0, 0)))][around]
     }
+
+    /// Like [`Self::lives`], for cells that are stored as their difference from the background, as they are under B0.
+    fn lives_as_stored(&self, is_odd_generation: bool, is_live: impl Fn(Offset) -> bool) -> bool {
+        let background = |is_odd: bool| self.table[0][0] && (*self.table[1].last().unwrap() || is_odd);
+        self.lives(|at| is_live(at) ^ background(is_odd_generation)) ^ background(!is_odd_generation)
+    }
 }
 
 /// The letter that isotropic hexagonal rules give an arrangement of live neighbours, as 0 to 2 for `o`, `m` and `p`.
@@ -122,13 +128,10 @@ fn any_base(has_b0: bool) -> impl Strategy<Value = TwoStateModel> {
     )
 }
 
-/// Models a plain two-state rule. Under B0, cells are stored as their difference from the background.
+/// Models a plain two-state rule.
 fn two_states(base: TwoStateModel) -> RuleModel {
-    let (has_b0, is_steady) = (base.table[0][0], *base.table[1].last().unwrap());
     model(base.text.clone(), 2, move |seen| {
-        let background = |is_odd: bool| has_b0 && (is_steady || is_odd);
-        let lives = base.lives(|at| ((seen.at)(at) == 1) ^ background(seen.is_odd_generation));
-        u8::from(lives ^ background(!seen.is_odd_generation))
+        u8::from(base.lives_as_stored(seen.is_odd_generation, |at| (seen.at)(at) == 1))
     })
 }
 
@@ -201,8 +204,8 @@ fn generations(base: TwoStateModel, states: u16) -> RuleModel {
 
 /// Models a History or a Super rule. One model serves both, because their first seven states are the same.
 fn marked(base: TwoStateModel, suffix: &str, states: u16) -> RuleModel {
-    model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
-        let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));
+    model(format!("{}{suffix}", base.text), states, move |Surroundings { at, is_odd_generation, .. }| {
+        let (cell, lives) = (at((0, 0)), base.lives_as_stored(*is_odd_generation, |place| at(place) % 2 == 1));
         let sees = |state: u8| base.adjacent().iter().any(|&place| at(place) == state);
         let live: Vec<u8> = (1..26).step_by(2).filter(|&state| sees(state)).collect();
         let is_bounded = sees(6) && (cell % 2 == 1 || cell == 8 || cell >= 14);
@@ -384,7 +387,7 @@ pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl S
 }
 
 pub(crate) fn any_history_model() -> impl Strategy<Value = RuleModel> {
-    any_base(false).prop_map(|base| marked(base, "History", 7))
+    prop::bool::weighted(0.3).prop_flat_map(any_base).prop_map(|base| marked(base, "History", 7))
 }
 
 /// Models Life with a suffix such as `History`, or plain Life if the suffix is empty.
@@ -413,7 +416,7 @@ pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
     3 => any_alternating_model(),
             3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
             2 => any_history_model(),
-            2 => any_base(false).prop_map(|base| marked(base, "Super", 26)),
+            2 => prop::bool::weighted(0.3).prop_flat_map(any_base).prop_map(|base| marked(base, "Super", 26)),
             2 => any_base(false).prop_map(investigator),
             4 => any_table(),
         ]

@@ -61,6 +61,9 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
         if !text.is_empty() && !std::mem::replace(&mut rule_is_set, true) {
             builder.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
         }
+        if !body.has_started() && has_history_symbols(text) {
+            builder.presume_history();
+        }
         body.read(text, &mut builder.states)?;
         if let Some((_, remark)) = text.split_once('!').filter(|(_, remark)| !remark.is_empty() && !lines.continues()) {
             builder.add_comment(remark.trim_ascii())?;
@@ -85,6 +88,12 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
         }
         (None, None) => ParsedCells { trees, anchor: Anchor::Size { width: extent.0, height: extent.1 } },
     })
+}
+
+/// Whether a line of cells is written in the symbols of History's seven states, and not in those of two-state RLE.
+fn has_history_symbols(text: &str) -> bool {
+    let cells = text.split('!').next().unwrap_or(text);
+    cells.contains(['.', 'A', 'C', 'D', 'E', 'F']) && cells.bytes().all(|byte| b"0123456789$. ABCDEF".contains(&byte))
 }
 
 /// Whether a line among the cells is ordinary words. Any lower-case letter can be a live cell, so words would otherwise

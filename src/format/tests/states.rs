@@ -105,3 +105,24 @@ fn a_rule_file_with_control_characters_comes_back_as_the_same_rule() {
         assert_eq!(load(written(&world, format).0).unwrap().world.rule(), world.rule(), "{format}");
     }
 }
+
+#[test]
+fn several_states_with_no_rule_are_read_as_life_history() {
+    let named = load("x = 3, y = 2, rule = LifeHistory\n.A$\nCBF!").unwrap().world;
+    for text in [".A$\nCBF!", "x = 3, y = 2\n.A$\nCBF!"] {
+        let Loaded { world, warnings, .. } = load(text).unwrap();
+        assert_eq!((world.rule(), states_of(&world)), (named.rule(), states_of(&named)));
+        assert!(warnings.len() == 1 && warnings[0].contains("LifeHistory was assumed"), "{warnings:?}");
+    }
+    let Loaded { world, warnings, .. } = load(".A$2.A$3A!").unwrap();
+    assert_eq!((world.rule(), states_of(&world).len(), warnings.len()), (Rule::default(), 5, 0));
+}
+
+#[test]
+fn a_map_takes_its_states_in_each_of_lifeviewers_forms() {
+    let expected: Rule = "MAPAAAAAQ/5".parse().unwrap();
+    assert_eq!(expected.states(), 5);
+    for text in ["MAPAAAAAQ/G5", "MAPAAAAAQ/c5"] {
+        assert_eq!(text.parse().ok(), Some(expected));
+    }
+}
