@@ -21,6 +21,7 @@ mod memory;
 mod outputs;
 mod render;
 mod render_script;
+mod render_look;
 mod run;
 #[cfg(target_os = "linux")]
 mod screen;

@@ -12,7 +12,7 @@ use super::{assert_fails, lifescope, succeed, text};
 const LIVE: [u8; 3] = [0xc4, 0xf3, 0xff];
 
 /// Reads a PNG, and returns its width and its pixels.
-fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
+pub(super) fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut bytes).unwrap().width as usize, bytes.as_chunks().0.to_vec())

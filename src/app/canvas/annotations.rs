@@ -90,11 +90,12 @@ fn add_text(ui: &Ui, text: &PlacedText, anchor: Pos2, shapes: &mut Vec<Shape>) {
         TextBacking::Outline(colour) => {
             // The rim is made of copies around the text, about three of which cover each place.
             let opacity = 1.0 - (1.0 - text.opacity).cbrt();
-            shapes.extend((0..8u8).map(|eighth| {
+            let copies = (0..8u8).map(|eighth| {
                 let shift = Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * text.outline_width();
                 let copy = TextShape { pos: letters.pos + shift, ..letters.clone() };
                 copy.with_override_text_color(theme::colour(colour)).with_opacity_factor(opacity).into()
-            }));
+            });
+            shapes.push(Shape::Vec(copies.collect()));
         }
         TextBacking::Plate(colour) => {
             let plate: Rect = block.translate(anchor.to_vec2() - to_anchor).expand2(text.padding().into());

@@ -6,6 +6,7 @@ mod golly;
 mod names;
 mod posts;
 mod rule_names;
+mod script_look;
 mod states;
 
 use std::io::{self, Read, Write};

@@ -3,6 +3,7 @@
 
 mod icons;
 mod look;
+mod themes;
 mod triangles;
 
 use std::sync::Arc;

@@ -5,6 +5,7 @@
 mod gallery;
 mod phone;
 mod scripted_play;
+mod script_look;
 mod tour;
 mod travel;
 mod triangles;
