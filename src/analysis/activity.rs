@@ -8,6 +8,7 @@ use crate::cells::tree::Quadtree;
 use crate::cells::{CoarsePlane, Plane, Planes};
 use crate::engine::{ActiveCells, Drawable, Version};
 use crate::error::Result;
+use crate::format::RAMP_GENERATIONS;
 use crate::memory::Budget;
 use crate::numbers::log2;
 use crate::view;
@@ -83,6 +84,10 @@ impl ActivityHistory {
             Some((live, changed))
         });
         let Some((live, changed)) = compared else { return changes.0.clear() };
+        // Changes that are older than a theme's ramps all look alike, so they need only one span.
+        while changes.0.get(1).is_some_and(|span| &span.last + RAMP_GENERATIONS <= *generation) {
+            changes.merge_at(0, budget);
+        }
         if !changed.is_empty() {
             changes.push(generation, CoarsePlane { blocks: Plane::Tree(changed), level: 0 }, budget);
         }
@@ -116,13 +121,18 @@ impl SpanList {
     }
 
     /// Merges two neighbouring spans into one. It picks the pair with the least `generations covered / age`, so that
-    /// recent activity keeps the most detail. If their cells cannot be merged, the older span is dropped.
+    /// recent activity keeps the most detail.
     fn merge_two(&mut self, now: &BigUint, budget: Budget) {
         let coarseness = |&at: &usize| {
             let (older, newer) = (&self.0[at], &self.0[at + 1]);
             log2(&(&newer.last - &older.first)) - log2(&(now - &newer.last + 8u32))
         };
         let at = (0..self.0.len() - 1).min_by(|a, b| coarseness(a).total_cmp(&coarseness(b))).unwrap_or(0);
+        self.merge_at(at, budget);
+    }
+
+    /// Merges the span at `at` with the next. If their cells cannot be merged, the older span is dropped.
+    fn merge_at(&mut self, at: usize, budget: Budget) {
         let older = self.0.remove(at);
         if let Ok(Some(cells)) = older.cells.union(&self.0[at].cells, budget) {
             self.0[at] = Arc::new(ActivitySpan { first: older.first.clone(), last: self.0[at].last.clone(), cells });

@@ -132,7 +132,11 @@ impl AnnotationView<'_> {
                 radians: style.degrees.to_radians() as f32,
                 colour,
                 opacity,
-                backing: if style.has_shadow { TextBacking::Outline(self.foil(colour)) } else { TextBacking::None },
+                backing: if style.has_shadow {
+                    TextBacking::Outline(self.outline_for(colour))
+                } else {
+                    TextBacking::None
+                },
             };
             return self.if_in_view(text).into_iter().collect();
         }
@@ -151,7 +155,8 @@ impl AnnotationView<'_> {
         }
         let width = (*kind != AnnotationKind::Polygon).then(|| size.clamp(LINE_WIDTHS[0], LINE_WIDTHS[1]));
         let drop = (1.0 + (size / 24.0).floor()).min(3.0);
-        let shadow = style.has_shadow.then(|| self.figure(&paths, drop, width, self.foil(colour), opacity));
+        let shade = if self.stands_out(colour) { self.background } else { 0 };
+        let shadow = style.has_shadow.then(|| self.figure(&paths, drop, width, shade, opacity));
         self.figure(&paths, 0.0, width, colour, opacity).into_iter().chain(shadow.flatten()).collect()
     }
 
@@ -173,12 +178,17 @@ impl AnnotationView<'_> {
         [in_zoom, in_time, in_reach].map(|share| share.clamp(0.0, 1.0)).iter().product::<f64>() * style.opacity
     }
 
-    /// The colour of the outline or the shadow that sets `colour` off. It is the background where that is different
-    /// enough, so that it only shows over cells.
-    fn foil(&self, colour: u32) -> u32 {
+    /// Whether a colour is easy to see on the background. Its outline or shadow then has the background's colour, and
+    /// so shows only over cells and lines.
+    fn stands_out(&self, colour: u32) -> bool {
+        (luminance(colour) - luminance(self.background)).abs() > 0.2
+    }
+
+    /// The colour of the outline around letters of this `colour`.
+    fn outline_for(&self, colour: u32) -> u32 {
         match luminance(colour) {
-            own if (own - luminance(self.background)).abs() > 0.25 => self.background,
-            own if own < 0.15 => 0xb0b0b0,
+            _ if self.stands_out(colour) => self.background,
+            ..0.15 => 0xb0b0b0,
             _ => 0,
         }
     }
