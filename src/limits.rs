@@ -41,3 +41,12 @@ pub(crate) const ADDRESS_CHARACTERS: usize = 4000;
 pub(crate) const DOWNLOAD_BYTES: u64 = 256 << 20;
 /// The most pixels along one side of a rendered picture.
 pub(crate) const RENDERED_SIDE: u32 = 16_000;
+/// The most pastes in a LifeViewer script, however often each is repeated, and also the most pieces that it may name.
+pub(crate) const PASTES: u64 = 20_000;
+/// The most delays that a script may list for all its pastes together. `PASTET EVERY` lists none.
+pub(crate) const PASTE_TIMES: u64 = 1 << 20;
+/// The most squares of 32 by 32 cells that the rectangles of a script's pastes may cover together. It bounds the work
+/// of pasting in any one generation.
+pub(crate) const PASTE_LEAVES: u64 = 1 << 20;
+/// The most random cells that a script may ask for with `RANDCELLS`.
+pub(crate) const RANDOM_PASTED_CELLS: u64 = 1 << 24;

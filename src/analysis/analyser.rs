@@ -11,6 +11,7 @@ use super::identify::{describe, search};
 use super::identity::{Cycle, Identity};
 use super::marks::{rule_of_objects, without_marks};
 use super::objects::{Classifier, ObjectCensus, ObjectCount};
+use super::pastes::after_last_paste;
 use super::runner::{Runner, saturated};
 use crate::cells::geometry::Point;
 use crate::engine::{Options, Purpose, Setup, Simulation};
@@ -105,7 +106,7 @@ impl<'a> Analyser<'a> {
     pub fn identify(&self, world: &World) -> Result<Identity> {
         let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
         self.run(|runner| {
-            let plain = without_marks(&runner, world)?;
+            let plain = without_marks(&runner, &after_last_paste(&runner, world, most)?)?;
             let skipped = saturated(&(plain.generation() - world.generation()));
             let mut classifier = Classifier::new(rule_of_objects(&plain), &runner.setup);
             let found = search(&runner, &plain, most.saturating_sub(skipped), classifier.as_mut())?;
@@ -177,21 +178,23 @@ impl<'a> Analyser<'a> {
 
     /// Finds the object at `cell`, or just beside it, and the generation in which it has the cells that are given.
     pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<(ObjectCount, BigUint)>> {
-        self.run(|runner| CensusTaker::new(runner).object_at(world, cell))
+        self.run(|runner| CensusTaker::new(runner).object_at(&world.clone().without_pastes(), cell))
     }
 
     /// Takes one world's census, once the world has settled or else after the generations given to `census_after`.
     fn census_by(&self, taker: &mut CensusTaker, runner: &Runner, world: &World) -> Result<ObjectCensus> {
         let Some(generations) = &self.census_after else {
-            return taker.count_when_settled(world, self.max_generations.unwrap_or(CENSUS_GENERATIONS));
+            let most = self.max_generations.unwrap_or(CENSUS_GENERATIONS);
+            let pasted = after_last_paste(runner, world, most)?;
+            return taker.count_when_settled(&pasted, most - saturated(&(pasted.generation() - world.generation())));
         };
         if *generations == BigUint::ZERO {
-            return taker.count_now(world);
+            return taker.count_now(&world.clone().without_pastes());
         }
         taker.check_rule(world)?;
         let mut simulation = Simulation::with_setup(world, &Setup { purpose: Purpose::Run, ..runner.setup.clone() })?;
         runner.advance_reporting(&mut simulation, generations)?;
-        taker.count_now(&simulation.into_world()?)
+        taker.count_now(&simulation.into_world()?.without_pastes())
     }
 
     /// Runs all of `work` inside a thread pool. An analysis makes many short steps, and handing each to the pool

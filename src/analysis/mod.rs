@@ -14,6 +14,7 @@ mod identify;
 mod identity;
 mod marks;
 mod objects;
+mod pastes;
 mod regularity;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod report;

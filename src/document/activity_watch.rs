@@ -79,7 +79,9 @@ impl ActivityWatch {
     pub(super) fn is_still(&self, timeline: &Timeline) -> bool {
         let (now, edition) = timeline.revision();
         let holds = |(moment, known_edition): &(Moment, u64)| {
-            *moment <= now && (moment.edits, *known_edition) == (now.edits, edition)
+            *moment <= now
+                && (moment.edits, *known_edition) == (now.edits, edition)
+                && timeline.simulation().pastes().next_after(&moment.generation).is_none()
         };
         self.known.as_ref().is_some_and(holds) && self.latest.as_ref().is_some_and(|activity| activity.share == 0.0)
     }

@@ -14,7 +14,7 @@ use crate::engine::{Drawable, Version};
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
 use crate::platform::{Instant, channel};
-use crate::world::{Census, Spec};
+use crate::world::{Census, PasteSchedule, Spec};
 
 /// The settings of an open world that can be changed: everything but its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +73,8 @@ pub(crate) struct TimeSpan {
     pub(crate) end: BigUint,
     /// The generations that have edits, thinned to a number that can be drawn.
     pub(crate) marks: Arc<[BigUint]>,
+    /// The pastes that the pattern's script makes, both within the span and after it.
+    pub(crate) pastes: PasteSchedule,
 }
 
 /// Everything that the interface shows of a document at one time.

@@ -9,7 +9,6 @@ use super::clip::{Clip, all_of, moved, placed};
 use super::operation::{Edit, PasteMode};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
-use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, Turn};
 use crate::cells::{Grid, Plane, Planes, Rect, bits};
 use crate::error::{Error, Result};
@@ -113,7 +112,7 @@ impl World {
         let budget = Budget::default();
         let mask = all_of(area, self.topology(), budget)?;
         let part = self.cells().as_ref().try_map(|plane| plane.intersection(&mask, budget))?;
-        self.with_planes(&part.into_planes(), budget)
+        self.with_planes(&part.into_planes(), budget).map(Self::without_pastes)
     }
 
     /// Returns the world with the cells and the obstacles of `pattern` pasted in, moved `x` to the right and `y` down.
@@ -160,13 +159,14 @@ impl World {
     /// # Ok::<(), lifescope::Error>(())
     /// ```
     pub fn moved(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<Self> {
-        let budget = Budget::default();
+        let (budget, offset) = (Budget::default(), Point::new(x, y));
+        let world = self.clone().with_pastes(self.pastes().moved_by(&offset));
         let Some(clip) = Clip::around(self.cells().to_disjoint_trees(budget)?, self.rule()) else {
-            return Ok(self.clone());
+            return Ok(world);
         };
-        let clip = clip.moved_by(&Point::new(x, y));
+        let clip = clip.moved_by(&offset);
         clip.area.check()?;
-        self.with_planes(&clip.placed(self.topology(), budget)?.into_planes(), budget)
+        world.with_planes(&clip.placed(self.topology(), budget)?.into_planes(), budget)
     }
 
     /// Returns the world rotated or reflected about the cell (0, 0). Along a finite side, the centre is the middle of
@@ -192,7 +192,8 @@ impl World {
         let trees = self.cells().to_disjoint_trees(budget)?;
         let cells = trees.map(|tree| Arc::new(tree.turned(turn).moved_by(&offset))).into_planes();
         let world = World::from_cells(Spec { rule: self.rule(), topology }, &cells, budget)?;
-        Ok(world.with_generation(self.generation().clone()).with_metadata(self.metadata().clone()))
+        let pastes = self.pastes().turned(turn, budget)?.moved_by(&offset);
+        Ok(world.with_generation(self.generation().clone()).with_metadata(self.metadata().clone()).with_pastes(pastes))
     }
 
     /// Returns a world of the cells that are in either world.
@@ -270,21 +271,6 @@ impl World {
         let read = &mut |mask: &_| cells.as_ref().try_map(|plane| plane.intersection(mask, budget));
         let patch = edit.patch(self.spec(), budget, read)?;
         self.with_planes(&cells, budget)?.patched(&patch, budget)
-    }
-
-    /// Returns the world with the cells of a patch flipped. The world must have no state under an obstacle.
-    pub(crate) fn patched(&self, patch: &Patch, budget: Budget) -> Result<Self> {
-        let flipped = self.cells().clone().zip(patch.flips.as_ref()).try_map(|(plane, flips)| match plane {
-            Plane::Bitmap(mut bitmap) => {
-                bitmap.toggle(flips);
-                Ok(Plane::Bitmap(bitmap))
-            }
-            _ => {
-                let mut tree = plane.to_tree(budget)?;
-                tree.toggle(flips).map(|()| Plane::Tree(tree))
-            }
-        })?;
-        self.with_planes(&flipped, budget)
     }
 }
 

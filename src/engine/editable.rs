@@ -80,8 +80,12 @@ impl EditableSimulation {
         self.unpark()?;
         let obstacles = self.versions.obstacles.clone();
         (self.shown, self.versions) = (None, Planes::default());
-        self.versions.obstacles = obstacles;
-        self.simulation.poll_advance(generations, cancel, deadline)
+        let outcome = self.simulation.poll_advance(generations, cancel, deadline);
+        match std::mem::take(&mut self.simulation.has_pasted_obstacles) {
+            true => self.has_obstacles = true,
+            false => self.versions.obstacles = obstacles,
+        }
+        outcome
     }
 
     /// Returns the planes of the current generation and the newest census. A census that is out of date is asked for
@@ -232,7 +236,7 @@ impl EditableSimulation {
         {
             self.shown = None;
             if self.simulation.engine_mut().toggle(&patch).unwrap_or(false) {
-                self.simulation.set_generation(world.generation().clone());
+                self.simulation.take_time_from(world);
                 self.versions = Planes::default();
                 return Ok(());
             }

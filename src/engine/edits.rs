@@ -12,6 +12,7 @@ use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes, Rect};
 use crate::edit::{Edit, PasteMode, all_of};
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::world::World;
 
 impl Simulation {
@@ -26,8 +27,9 @@ impl Simulation {
     /// ```
     pub fn cropped(&mut self, area: &Rect) -> Result<World> {
         area.check()?;
-        let part = self.read(&all_of(area, self.spec().topology, self.setup().budget)?, &mut None)?;
-        self.world_of(&part.into_planes())
+        let budget = self.setup().budget;
+        let part = self.read(&all_of(area, self.spec().topology, budget)?, &mut None, budget)?;
+        self.world_of(&part.into_planes()).map(World::without_pastes)
     }
 
     /// Like [`World::filled`], in place.
@@ -89,8 +91,12 @@ impl Simulation {
 
     /// Reads the cells that are in `mask`. An engine in main memory hands over all its planes, so they are stored in
     /// `kept` for the next read.
-    fn read(&mut self, mask: &Arc<Quadtree>, kept: &mut Option<Planes<Plane>>) -> Result<Planes<Arc<Quadtree>>> {
-        let budget = self.setup().budget;
+    pub(super) fn read(
+        &mut self,
+        mask: &Arc<Quadtree>,
+        kept: &mut Option<Planes<Plane>>,
+        budget: Budget,
+    ) -> Result<Planes<Arc<Quadtree>>> {
         self.with_engine(|engine| {
             if let EngineClass::Device(engine) = engine.class() {
                 let cells = wait_for(|| engine.intersection(mask));
@@ -104,7 +110,7 @@ impl Simulation {
 
     fn apply(&mut self, edit: &Edit) -> Result<()> {
         let (spec, setup, mut kept) = (self.spec(), self.setup().clone(), None);
-        let patch = edit.patch(spec, setup.budget, &mut |mask| self.read(mask, &mut kept))?;
+        let patch = edit.patch(spec, setup.budget, &mut |mask| self.read(mask, &mut kept, setup.budget))?;
         // The planes that were read are released before the edit. A dense engine cannot edit a shared plane in place,
         // and would have to copy it.
         drop(kept);

@@ -16,6 +16,7 @@ mod interface;
 mod job_class;
 mod options;
 mod parked;
+mod pasting;
 mod pending_world;
 mod ping_pong;
 pub(crate) mod plan;

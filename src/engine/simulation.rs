@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::drawable::Drawable;
-use super::interface::{Engine, EngineClass, LatestCensus, drive};
+use super::interface::{Engine, EngineClass, LatestCensus};
 use super::options::{Options, Setup};
 use super::parked::Parked;
 use super::pending_world::PendingWorld;
@@ -25,7 +25,7 @@ use crate::limits::STEP_EXPONENT;
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::platform::threads::{self, Pool};
-use crate::world::{Census, Metadata, Spec, Steppable, Topology, World};
+use crate::world::{Census, Metadata, PasteSchedule, Spec, Steppable, Topology, World};
 
 /// A world and the engine that steps it.
 ///
@@ -47,6 +47,9 @@ pub struct Simulation {
     spec: Spec,
     generation: BigUint,
     metadata: Metadata,
+    pastes: PasteSchedule,
+    /// Whether a paste has changed the obstacles, which stepping otherwise never does, since this was last cleared.
+    pub(super) has_pasted_obstacles: bool,
     /// The setup with which the engine was last started. An edit that needs a new engine uses it again.
     setup: Setup,
     effort: Effort,
@@ -76,6 +79,8 @@ impl Simulation {
             spec,
             generation,
             metadata,
+            pastes: world.pastes().clone(),
+            has_pasted_obstacles: false,
             setup: setup.clone(),
             effort: Effort::default(),
             changed_cells: Vec::new(),
@@ -90,7 +95,8 @@ impl Simulation {
         let (kind, budget) = (self.engine(), setup.budget.unlimited());
         let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
         self.engine = parked(setup.budget.exhausted());
-        (self.spec, self.generation, self.setup) = (world.spec(), world.generation().clone(), setup.clone());
+        (self.spec, self.setup) = (world.spec(), setup.clone());
+        self.take_time_from(world);
         let started = in_pool(self.pool.as_ref(), || start_engine(world, setup));
         (self.plan, self.engine) = started.inspect_err(|error| self.engine = parked(error.clone()))?;
         Ok(())
@@ -199,10 +205,10 @@ impl Simulation {
         deadline: Instant,
         configure: fn(RunControl) -> RunControl,
     ) -> (Option<Vec<u64>>, Result<Polled<()>>) {
-        let run = RunControl::new(generations.clone(), cancel, &self.setup.clock, deadline);
+        let clock = self.setup.clock.clone();
+        let run = RunControl::new(generations.clone(), cancel, &clock, deadline);
         let mut run = configure(run.starting_at(self.spec.rule, &self.generation));
-        let outcome = in_pool(self.pool.as_ref(), || drive(&mut *self.engine, &mut run));
-        self.generation += generations - run.remaining();
+        let outcome = self.drive_with_pastes(&mut run);
         self.effort.add(run.effort);
         self.changed_cells = run.changed_cells;
         (run.populations, outcome)
@@ -230,10 +236,11 @@ impl Simulation {
         self.engine.free_spare_memory();
     }
 
-    /// Makes a world of `cells`, with this simulation's rule, topology, generation count and metadata.
+    /// Makes a world of `cells`, with this simulation's rule, topology, generation count, metadata and pastes.
     pub(super) fn world_of(&self, cells: &Planes<Plane>) -> Result<World> {
         let world = World::from_cells(self.spec, cells, Budget::UNLIMITED)?;
-        Ok(world.with_generation(self.generation.clone()).with_metadata(self.metadata.clone()))
+        let world = world.with_generation(self.generation.clone()).with_metadata(self.metadata.clone());
+        Ok(world.with_pastes(self.pastes.clone()))
     }
 
     /// Returns the planes of the current generation, wherever they are cheapest to draw from, and their census.
@@ -296,8 +303,8 @@ impl Simulation {
                 cancel,
             );
         }
-        let mut ahead =
-            Self::with_setup(&self.world_of(&cells)?, &Setup { budget, ..Setup::new(&self.engine().into()) })?;
+        let world = self.world_of(&cells)?.without_pastes();
+        let mut ahead = Self::with_setup(&world, &Setup { budget, ..Setup::new(&self.engine().into()) })?;
         ahead.advance_with(LOOK_AHEAD, cancel, |_| {})?;
         (!cancel.load(Ordering::Relaxed))
             .then(|| ActiveCells::between(&cells, &ahead.engine.cells()?, budget))
@@ -309,9 +316,13 @@ impl Simulation {
         PendingWorld::start(self.world_of(&Planes::default())?, drawables, self.plan.budget)
     }
 
-    /// Whether the world is finite and has been proved to repeat.
+    /// Whether the world is finite and has been proved to repeat, with no paste to come.
     pub(crate) fn is_periodic(&self) -> bool {
-        self.engine.status().is_periodic
+        self.engine.status().is_periodic && self.pastes.next_after(&self.generation).is_none()
+    }
+
+    pub(crate) fn pastes(&self) -> &PasteSchedule {
+        &self.pastes
     }
 
     /// The total work of stepping so far. Work on a graphics device is counted only once the device has finished it.
@@ -344,9 +355,14 @@ impl Simulation {
         &mut *self.engine
     }
 
-    /// Sets the generation counter, after the cells have been edited into those of another generation.
-    pub(super) fn set_generation(&mut self, generation: BigUint) {
-        self.generation = generation;
+    /// Takes the generation counter and the pastes from `world`, whose cells the engine has been given.
+    pub(super) fn take_time_from(&mut self, world: &World) {
+        (self.generation, self.pastes) = (world.generation().clone(), world.pastes().clone());
+    }
+
+    /// Adds the generations that the engine has just made to the counter.
+    pub(super) fn count_generations(&mut self, made: &BigUint) {
+        self.generation += made;
     }
 
     /// The name of the graphics adapter that steps the world, if one does.

@@ -7,6 +7,7 @@
 use num_bigint::BigUint;
 
 use crate::cells::geometry::{Parity, Point};
+use crate::rule::Rule;
 use crate::world::{Spec, Topology};
 
 /// Where, when and under which rule a pattern starts.
@@ -30,5 +31,32 @@ impl PatternStart {
             self.spec.rule = self.spec.rule.with_block_steps_exchanged();
         }
         Self { corner: self.corner.plus(&Point::new(1, 1)).rounded_down_to(parity), ..self }
+    }
+}
+
+/// What decides where LifeViewer puts the cells of an RLE file.
+pub(super) struct ViewerPlacement {
+    /// The position of the top-left cell, as the file gives it or as it is centred on the file's grid.
+    pub(super) stated: Point,
+    /// The width and height of the cells as they are written.
+    pub(super) size: [u64; 2],
+    pub(super) has_grid: bool,
+}
+
+impl ViewerPlacement {
+    /// The cell from which the positions of a script's pastes count, if the file's top-left cell is put at `corner`.
+    ///
+    /// LifeViewer counts them from the corner that the cells would have if they were centred. On the plane the stated
+    /// position counts from there too, but on a grid it counts from the middle. The cells, but not the pastes, are then
+    /// moved right and down to even coordinates for triangles, or left and up to odd ones for blocks.
+    pub(super) fn script_origin(self, corner: &Point, rule: Rule) -> Point {
+        let half = Point::new(self.size[0] / 2, self.size[1] / 2);
+        let mut in_viewer = if self.has_grid { self.stated } else { self.stated.minus(&half) };
+        if rule.is_triangular() {
+            in_viewer = in_viewer.plus(&Point::new(1, 1)).rounded_down_to(Parity::default());
+        } else if rule.has_blocks() {
+            in_viewer = in_viewer.rounded_down_to(Parity { x: true, y: true });
+        }
+        corner.minus(&in_viewer).minus(&half)
     }
 }

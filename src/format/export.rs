@@ -36,6 +36,8 @@ pub(super) struct Export<'a> {
     pub(super) obstacles_apart: Option<Box<Export<'a>>>,
     /// Whether the text of the rule's file, if it has one, is written with the cells.
     pub(super) includes_rule_file: bool,
+    /// The metadata to write in place of the world's, if a script of its pastes has been added to the comments.
+    pub(super) scripted_metadata: Option<Metadata>,
     pub(super) budget: Budget,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Export<'a> {
             rule: world.rule(),
             obstacles_apart: None,
             includes_rule_file: true,
+            scripted_metadata: None,
             budget,
         })
     }
@@ -68,8 +71,14 @@ impl<'a> Export<'a> {
         }
         let cells = Planes::new(std::mem::take(&mut self.cells.obstacles), Plane::default());
         let bounds = Planes::new(self.bounds.obstacles.clone(), None);
-        self.obstacles_apart =
-            Some(Box::new(Self { cells, bounds, rule: Rule::default(), obstacles_apart: None, ..*self }));
+        self.obstacles_apart = Some(Box::new(Self {
+            cells,
+            bounds,
+            rule: Rule::default(),
+            obstacles_apart: None,
+            scripted_metadata: None,
+            ..*self
+        }));
         Some(format!("{} has no state for obstacles, so they were saved in comments that Golly ignores", self.rule))
     }
 
@@ -213,6 +222,13 @@ impl<'a> Export<'a> {
         Rect::around(self.bounds.iter().cloned())
     }
 
+    /// The rectangle around the cells that are written together, which leaves out obstacles that are written apart.
+    pub(super) fn written_area(&self) -> Option<Rect> {
+        self.obstacles_apart
+            .as_ref()
+            .map_or_else(|| self.occupied_area(), |_| Rect::around(self.bounds.states().cloned()))
+    }
+
     /// The whole grid of a finite world, or else the rectangle around the cells.
     pub(super) fn shown_area(&self) -> Option<Rect> {
         self.world.topology().grid().map(|grid| grid.rect()).or_else(|| self.occupied_area())
@@ -282,7 +298,7 @@ impl<'a> Export<'a> {
             };
             write_wrapped(out, mark, comment, line)
         };
-        comments::for_each_line(self.world.metadata(), write_line).map(drop)
+        comments::for_each_line(self.scripted_metadata.as_ref().unwrap_or(self.world.metadata()), write_line).map(drop)
     }
 }
 

@@ -67,7 +67,7 @@ pub(crate) fn read_with_rules(
         }
         content => read_cells(content, name, &mut builder)?,
     };
-    script::follow_pastes(&mut cells, &mut builder).map_err(at_file)?;
+    script::follow_cell_commands(&mut cells, &mut builder).map_err(at_file)?;
     finish(builder, cells, name)
 }
 

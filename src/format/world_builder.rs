@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::alignment::PatternStart;
+use super::alignment::{PatternStart, ViewerPlacement};
 use super::comments::comment_cost;
 use super::read_options::{Loaded, ReadOptions};
 use super::rule_search::RuleSearch;
@@ -17,7 +17,7 @@ use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
 use crate::rule::{Rule, Suffix, name_of_rule_file};
-use crate::world::{Metadata, Spec, Topology, World, converted, renumbered};
+use crate::world::{Metadata, PasteSchedule, Spec, TimedPaste, Topology, World, converted, renumbered};
 
 /// The information that a file gives about the position of its cells.
 pub(super) enum Anchor {
@@ -45,6 +45,12 @@ pub(super) struct WorldBuilder {
     rule_remark: Option<String>,
     pub(super) states: StateReader,
     pub(super) rules: RuleSearch,
+    /// Whether the file's rule has a grid, even if the options replace it.
+    has_own_grid: bool,
+    /// For RLE, the size of the cells as they are written, which a script's positions depend on.
+    rle_size: Option<[u64; 2]>,
+    /// The pastes of the file's script, at the positions that the script gives.
+    pub(super) pastes: Vec<TimedPaste>,
     /// The name of the first rule file that is embedded in the pattern file.
     embedded_rule: Option<String>,
     pub(super) budget: Budget,
@@ -79,6 +85,9 @@ impl WorldBuilder {
             embedded_rule: None,
             states: StateReader::under(options.rule.unwrap_or_default()),
             rules: RuleSearch::new(&options.rule_folders, budget).with_supplier(options.rule_supplier.clone()),
+            has_own_grid: false,
+            rle_size: None,
+            pastes: Vec::new(),
             budget,
             options: options.clone(),
             titles: Vec::new(),
@@ -105,6 +114,7 @@ impl WorldBuilder {
         if self.states.rule.is_none() && self.options.rule.is_none() && rule.contains(['/', ',', '|']) {
             self.find_rule()?;
         }
+        self.has_own_grid = grid.is_some();
         self.topology = match (self.options.topology, grid) {
             (Some(replacement), _) => replacement,
             (None, suffix) => suffix.map_or(Ok(Topology::Unbounded), str::parse)?,
@@ -131,6 +141,11 @@ impl WorldBuilder {
         Ok(*self.states.rule.insert(rule))
     }
 
+    /// The rule whose states the file's cells have. It is the options' rule if the file's own cannot be found.
+    pub(super) fn rule_of_cells(&mut self) -> Option<Rule> {
+        self.find_rule().ok().or(self.options.rule)
+    }
+
     /// Records one line of a rule file that is embedded in the pattern file. A line `@RULE Name` starts a new rule
     /// file.
     pub(super) fn add_rule_line(&mut self, line: &str) -> Result<()> {
@@ -150,6 +165,17 @@ impl WorldBuilder {
         self.generation = BigUint::try_from(big_number(&digits.replace(',', ""), "generation")?)
             .map_err(|_| Error::invalid("a generation cannot be negative"))?;
         Ok(())
+    }
+
+    /// Records the [size](super::rle::RleBody::written_size) of an RLE file's cells.
+    pub(super) fn set_rle_size(&mut self, [width, height]: [u64; 2]) {
+        self.rle_size = Some([width, height]);
+        self.metadata.script_anchor.middle = Some(Point::new(width / 2, height / 2));
+    }
+
+    /// Whether the file gives a generation other than 0.
+    pub(super) fn has_generation(&self) -> bool {
+        self.generation.bits() > 0
     }
 
     /// Records a `#` line, as the rule if it states one, and otherwise as a comment.
@@ -269,10 +295,12 @@ impl WorldBuilder {
             ));
         }
         let (offset, rule) = self.placement(&cells.anchor, *own_rule.as_ref().unwrap_or(&rule));
+        let script_origin = self.script_origin(&cells.anchor, &offset, *own_rule.as_ref().unwrap_or(&rule));
         let trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
         let cells = self.fitted(trees)?.into_planes();
         let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
         let world = World::from_cells(Spec { rule, topology: self.topology }, &cells, self.budget)?;
+        let world = world.starting_pastes(&PasteSchedule::new(self.pastes, 0).moved_by(&script_origin), self.budget)?;
         Ok(Loaded {
             world: world.with_generation(self.generation).with_metadata(self.metadata),
             warnings: self.warnings,
@@ -292,6 +320,18 @@ impl WorldBuilder {
         }
         self.generation = start.generation;
         (start.corner, self.options.rule.unwrap_or(start.spec.rule))
+    }
+
+    /// The cell from which the positions of the script's pastes count, if the cells are to be moved by `offset`.
+    fn script_origin(&self, anchor: &Anchor, offset: &Point, own_rule: Rule) -> Point {
+        // If the options replace the file's grid with the plane, or the reverse, the pastes move with the pattern.
+        let is_placed = self.topology != Topology::Unbounded || matches!(anchor, Anchor::Corner(_));
+        let has_grid = self.has_own_grid && is_placed;
+        let stated = anchor.corner_on(if has_grid { self.topology } else { Topology::Unbounded });
+        match self.rle_size {
+            Some(size) => ViewerPlacement { stated, size, has_grid }.script_origin(offset, own_rule),
+            None => offset.minus(&anchor.corner_on(Topology::Unbounded)),
+        }
     }
 
     /// Converts the cells from `own_rule`, which the file names, to `rule`, which the options may have put in its

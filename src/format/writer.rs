@@ -9,7 +9,7 @@ use super::export::{self, Export};
 use super::kind::Format;
 use super::output::{OutputFile, cannot_save};
 use super::rule_search::RuleSearch;
-use super::{bytes, life_1x, macrocell, plaintext, rle, vaca};
+use super::{bytes, life_1x, macrocell, plaintext, rle, script, vaca};
 use crate::error::Result;
 use crate::limits::FILE_BYTES;
 use crate::memory::Budget;
@@ -35,8 +35,10 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
 
 fn write_export(mut export: Export, format: Format, out: &mut dyn Write) -> Result<Written> {
     let mut warnings = export.adapt_to(format)?;
+    let obstacles_apart = export.place_obstacles();
+    warnings.extend(script::add_paste_script(&mut export, format)?);
     let is_whole = warnings.is_empty();
-    warnings.extend(export.place_obstacles());
+    warnings.extend(obstacles_apart);
     warnings.extend(export.unreadable_by_golly(format));
     export.check_size(format)?;
     let mut out = BufWriter::with_capacity(1 << 16, LimitedWriter { out, format, left: FILE_BYTES });

@@ -205,6 +205,18 @@ impl Sample {
             .unwrap()
     }
 
+    /// Gives a cell, in the coordinates that [`World`] uses, the state that `change` returns for its own. An obstacle,
+    /// or a position beyond the edge of a grid, is left alone.
+    pub(crate) fn change(&mut self, (x, y): Cell, change: impl Fn(u8) -> u8) {
+        let [width, height] = self.shape.sides();
+        let cell = (x + width / 2, y + height / 2);
+        let is_inside = |place: i64, side: i64| side == 0 || (0..side).contains(&place);
+        if is_inside(cell.0, width) && is_inside(cell.1, height) && !self.obstacles.contains(&cell) {
+            let state = change(self.states.remove(&cell).unwrap_or(0));
+            self.states.extend((state > 0).then_some((cell, state)));
+        }
+    }
+
     pub(crate) fn step(&mut self) {
         let [xs, ys] = self.spans(self.rule.reach);
         let next = |(x, y): Cell| {

@@ -3,6 +3,8 @@
 
 mod boundary;
 mod conversion;
+mod pastes;
+mod patching;
 mod population;
 mod runs;
 mod soups;
@@ -21,6 +23,7 @@ pub use self::boundary::GluedGrid;
 pub(crate) use self::boundary::{Boundary, Gluing};
 use self::conversion::recoded;
 pub(crate) use self::conversion::{converted, named_states, renumbered};
+pub(crate) use self::pastes::{PasteLogic, PastePiece, PasteSchedule, PasteTimes, RepeatedTimes, TimedPaste};
 pub use self::population::Census;
 use self::population::state_counts;
 pub use self::runs::{Run, Runs};
@@ -40,11 +43,12 @@ use crate::rule::Rule;
 ///
 /// An obstacle is a cell that is never alive and counts as a dead neighbour.
 ///
-/// The methods are in five groups, with one source file for each:
+/// The methods are in six groups, with one source file for each:
 ///
 /// | Job | Methods, among others | File in `src/` |
 /// |---|---|---|
 /// | Making and reading | [`new`](Self::new), [`census`](Self::census), [`states`](Self::states) | `world/mod.rs` |
+/// | A script's pastes | [`next_paste`](Self::next_paste) | `world/patching.rs` |
 /// | Editing | [`filled`](Self::filled), [`pasted`](Self::pasted), [`union`](Self::union) | `edit/world_methods.rs` |
 /// | Stepping | [`advanced`](Self::advanced) | `engine/simulation.rs` |
 /// | Analysing | [`identify`](Self::identify), [`object_census`](Self::object_census) | `analysis/analyser.rs` |
@@ -66,6 +70,7 @@ pub struct World {
     /// a bitmap or a soup covers the grid exactly.
     cells: Planes<Plane>,
     metadata: Metadata,
+    pastes: PasteSchedule,
 }
 
 /// The name, author and comments that a file gives for its pattern.
@@ -158,14 +163,15 @@ impl World {
     }
 
     /// Returns the world with another generation counter. Under most B0 rules, the counter's parity says whether the
-    /// background is live or dead. Under an alternating rule, it says which half makes the next step.
+    /// background is live or dead. Under an alternating rule, it says which half makes the next step. Any
+    /// [pastes to come](Self::next_paste) stay as far ahead as they were.
     ///
     /// ```
     /// let world = lifescope::World::default().with_generation(30u32.into());
     /// assert_eq!(world.generation().to_string(), "30");
     /// ```
     pub fn with_generation(self, generation: BigUint) -> Self {
-        Self { generation, ..self }
+        Self { pastes: self.pastes.renumbered(&self.generation, &generation), generation, ..self }
     }
 
     /// Returns the world with another name, author and comments.

@@ -5,6 +5,7 @@ mod claims;
 mod generations;
 mod identify;
 mod object_counts;
+mod pastes;
 
 use proptest::prelude::*;
 

@@ -165,6 +165,7 @@ impl Document {
                 start: self.timeline.start().clone(),
                 end: history.end().clone(),
                 marks: self.marks.0.clone(),
+                pastes: self.timeline.simulation().pastes().clone(),
             },
             populations: self.presenter.populations.clone(),
             activity: self.activity.latest.clone(),

@@ -6,7 +6,7 @@ use super::*;
 use crate::gpu::{Device, GpuOptions};
 use crate::testing::eventually;
 
-fn on_own_device(world: &World) -> (Document, Arc<Device>) {
+pub(super) fn on_own_device(world: &World) -> (Document, Arc<Device>) {
     let device = Device::open_unshared();
     let gpu = GpuOptions { device: Some(device.clone()), ..Default::default() };
     (Document::new(world.clone(), Setup { gpu, ..setup_of(EngineKind::Gpu) }).unwrap(), device)

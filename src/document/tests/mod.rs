@@ -5,6 +5,7 @@ mod activity;
 mod device;
 mod editing;
 mod memory;
+mod pastes;
 mod renumbering;
 mod schedules;
 mod speeds;

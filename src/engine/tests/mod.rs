@@ -12,6 +12,7 @@ mod gpu;
 mod history_rule;
 #[cfg(feature = "gpu")]
 mod loss;
+mod pastes;
 mod periodic;
 mod positions;
 mod ranges;

@@ -14,6 +14,8 @@ pub(in crate::format) struct RleBody {
     x: i64,
     y: i64,
     extent: (u64, u64),
+    /// The length of the longest row that has ended, with any dead cells that are written at its end.
+    widest: i64,
     /// The repeat count that has been read for the next symbol.
     count: Option<i64>,
     /// A letter from `p` to `y` whose meaning depends on the next symbol. Before a capital it starts a two-letter state
@@ -36,6 +38,7 @@ impl RleBody {
             x: 0,
             y: 0,
             extent: (0, 0),
+            widest: 0,
             count: None,
             prefix: None,
             saw_capitals: false,
@@ -58,6 +61,15 @@ impl RleBody {
         self.extent
     }
 
+    /// The width and height of all that has been read, dead cells and empty rows included. This is the size that
+    /// LifeViewer gives a pattern, whatever its header says. Text with no cells at all counts as one dead cell.
+    pub(in crate::format) fn written_size(&self) -> [u64; 2] {
+        match self.widest.max(self.x + self.prefix.map_or(0, |_| self.count.unwrap_or(1))) {
+            0 => [1, 1],
+            width => [width as u64, self.y as u64 + 1],
+        }
+    }
+
     pub(in crate::format) fn read(&mut self, text: &str, states: &mut StateReader) -> Result<()> {
         self.started |= !text.is_empty();
         for (at, symbol) in text.bytes().enumerate() {
@@ -72,7 +84,7 @@ impl RleBody {
                 b'0'..=b'9' => self.add_digit(symbol - b'0')?,
                 b'b' => self.x = self.advanced(self.x)?,
                 b'o' => self.put_live()?,
-                b'$' => (self.x, self.y) = (0, self.advanced(self.y)?),
+                b'$' => (self.widest, self.x, self.y) = (self.widest.max(self.x), 0, self.advanced(self.y)?),
                 b' ' | b'\t' => {}
                 b'!' => {
                     self.ended = true;

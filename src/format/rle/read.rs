@@ -76,7 +76,7 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
         builder.warn("there is no closing \"!\", so the file may be cut off".into());
     }
     let (obstacles, extent) = (read_commentary(lines, builder)?, body.extent());
-    builder.metadata.script_anchor.middle = Some(Point::new(extent.0 / 2, extent.1 / 2));
+    builder.set_rle_size(body.written_size());
     let mut trees = body.finish()?;
     trees.obstacles = obstacles.unwrap_or(trees.obstacles);
     let is_finite = builder.topology != Topology::Unbounded;

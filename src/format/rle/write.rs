@@ -2,9 +2,13 @@
 
 use std::io::Write;
 
+use num_traits::ToPrimitive;
+
 use crate::cells::Rect;
+use crate::cells::geometry::Point;
 use crate::cells::tree::CellRun;
 use crate::error::Result;
+use crate::format::alignment::ViewerPlacement;
 use crate::format::export::Export;
 use crate::format::state_planes::OBSTACLE_MARK;
 use crate::world::Topology;
@@ -13,11 +17,8 @@ const LINE_LENGTH: usize = 70;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let area = export.occupied_area();
-    // A reader lines the top-left cell up with the rule's blocks or triangles, and starts with the rule's even step, as
-    // `format/alignment.rs` explains. So the rows may need an empty column before them, or an empty row above.
     let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
-    let parity = export.world.spec().aligned_parity(export.world.generation());
-    let margin = parity.map_or([0; 2], |parity| [x.bit(0) != parity.x, y.bit(0) != parity.y].map(i64::from));
+    let margin = margin_of(export);
     let (x, y, width, height) = (x - margin[0], y - margin[1], width + margin[0], height + margin[1]);
     let is_odd = export.world.generation().bit(0);
     let rule = if is_odd { export.rule.with_block_steps_exchanged() } else { export.rule };
@@ -30,16 +31,59 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     }
     export.write_metadata(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", export.rule_text(rule))?;
-    write_body(export, area.as_ref(), margin, "", out)?;
+    write_body(export, area.as_ref(), BodyPadding { margin, least_size: [0; 2] }, "", out)?;
     if let Some(obstacles) = &export.obstacles_apart {
-        write_body(obstacles, area.as_ref(), margin, OBSTACLE_MARK, out)?;
+        write_body(obstacles, area.as_ref(), BodyPadding { margin, least_size: [0; 2] }, OBSTACLE_MARK, out)?;
     }
     export.rule_file().map_or(Ok(()), |source| Ok(write!(out, "\n{source}")?))
 }
 
-/// Writes the cells and the closing `!`, starting each line with the prefix `mark`. `margin` is the number of
-/// empty columns before `area`, and of empty rows above it.
-fn write_body(export: &Export, area: Option<&Rect>, margin: [i64; 2], mark: &str, out: &mut impl Write) -> Result<()> {
+/// The cell from which the positions of a script will count, when the file that [`write()`] writes is read.
+pub(in crate::format) fn script_origin(export: &Export) -> Point {
+    let [left, top] = margin_of(export);
+    let corner = corner_of(export).minus(&Point::new(left, top));
+    let written = export.written_area().map(|cells| Rect::spanning(corner.clone(), &cells.last()));
+    let size = written.map_or([1, 1], |own| [own.width, own.height].map(|side| side.to_u64().unwrap_or(u64::MAX)));
+    let has_grid = export.world.topology() != Topology::Unbounded;
+    ViewerPlacement { stated: corner.clone(), size, has_grid }.script_origin(&corner, export.rule)
+}
+
+/// Writes only the cells, with enough dead ones that their [size](super::RleBody::written_size) is that of `area`.
+pub(in crate::format) fn write_rectangle(export: &Export, area: &Rect, out: &mut impl Write) -> Result<()> {
+    let is_wide_enough = export.occupied_area().is_some_and(|cells| cells.last().x == area.last().x);
+    let [width, height] = [&area.width, &area.height].map(|side| side.to_i64().unwrap_or(0));
+    let least_size = [if is_wide_enough { 0 } else { width }, height];
+    write_body(export, Some(area), BodyPadding { margin: [0; 2], least_size }, "", out)
+}
+
+/// The number of empty columns to write before the cells, and of empty rows above them. A reader lines the top-left
+/// cell up with the rule's blocks or triangles, and starts with the rule's even step, as `format/alignment.rs` explains.
+fn margin_of(export: &Export) -> [i64; 2] {
+    let Point { x, y } = corner_of(export);
+    let parity = export.world.spec().aligned_parity(export.world.generation());
+    parity.map_or([0; 2], |parity| [x.bit(0) != parity.x, y.bit(0) != parity.y].map(i64::from))
+}
+
+fn corner_of(export: &Export) -> Point {
+    export.occupied_area().map(|area| area.first()).unwrap_or_default()
+}
+
+/// The dead cells to write around an area's cells.
+struct BodyPadding {
+    /// The number of empty columns before the area, and of empty rows above it.
+    margin: [i64; 2],
+    /// The width and height that the area is made up to, on its right and below.
+    least_size: [i64; 2],
+}
+
+/// Writes the cells and the closing `!`, starting each line with the prefix `mark`.
+fn write_body(
+    export: &Export,
+    area: Option<&Rect>,
+    BodyPadding { margin, least_size }: BodyPadding,
+    mark: &str,
+    out: &mut impl Write,
+) -> Result<()> {
     let has_two_states = export.rule.states() == 2;
     let mut line = LineWriter { out, mark, text: Vec::new() };
     let [mut x, mut y] = margin.map(|cells| -cells);
@@ -59,6 +103,11 @@ fn write_body(export: &Export, area: Option<&Rect>, margin: [i64; 2], mark: &str
         }
     };
     area.map_or(Ok(()), |area| export.for_each_run(area, put_run))?;
+    if least_size != [0; 2] {
+        let rows = least_size[1] - 1 - y;
+        line.put(rows, b"$")?;
+        line.put((least_size[0] - if rows > 0 { 0 } else { x }).max(0), if has_two_states { b"b" } else { b"." })?;
+    }
     line.put(1, b"!")?;
     line.end_at(line.text.len())
 }

@@ -84,6 +84,10 @@ impl<'a> ScriptCommand<'a> {
     pub(super) fn report(&self, outcome: Result<(), SkipReason>) {
         self.outcome.set(outcome);
     }
+
+    pub(super) fn is_followed(&self) -> bool {
+        self.outcome.get().is_ok()
+    }
 }
 
 /// The commands of all the scripts in a pattern's comments, in order.
@@ -140,10 +144,10 @@ impl<'a> Script<'a> {
         self.about(topic).for_each(|command| command.report(reader(command)));
     }
 
-    /// The commands that were not followed, among those whose topic `is_wanted`.
-    pub(super) fn skipped(&self, is_wanted: impl Fn(ScriptTopic) -> bool) -> SkippedCommands {
+    /// The commands that were not followed.
+    pub(super) fn skipped(&self) -> SkippedCommands {
         let mut skipped = SkippedCommands::default();
-        for command in self.commands.iter().filter(|command| is_wanted(command.topic)) {
+        for command in &self.commands {
             if let Err(reason) = command.outcome.get() {
                 skipped.add(&command.words, reason);
             }

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::camera::{CameraScript, ScriptPoint};
+use super::cell_commands::reason_left_in_comments;
 use super::commands::{Script, ScriptSection};
 use super::keywords::ScriptTopic;
 use super::look::{ScriptLook, with_credits};
@@ -22,7 +23,7 @@ pub(crate) struct ViewerScript {
     pub(crate) camera: CameraScript,
     pub(crate) look: ScriptLook,
     pub(crate) page: ScriptPage,
-    /// The commands that were not followed. Those that change cells are reported when the pattern is read.
+    /// The commands that were not followed.
     pub(crate) skipped: SkippedCommands,
     anchor: ScriptAnchor,
 }
@@ -33,7 +34,9 @@ impl ViewerScript {
         let (playback, mut camera) = (ScriptPlayback::read(&script), CameraScript::read(&script));
         camera.waypoints.0.iter_mut().for_each(|own| own.caption = with_credits(&own.caption, metadata));
         let (look, page) = (ScriptLook::read(&script, metadata), ScriptPage::read(&script));
-        let skipped = script.skipped(|topic| topic != ScriptTopic::Cells);
+        // The commands that change cells leave the comments once they are followed, so any that are here were not.
+        script.follow(ScriptTopic::Cells, |command| Err(reason_left_in_comments(command)));
+        let skipped = script.skipped();
         Self { playback, camera, look, page, skipped, anchor: metadata.script_anchor.clone() }
     }
 

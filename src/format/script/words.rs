@@ -53,6 +53,43 @@ pub(in crate::format) fn without_scripts(comments: &[String]) -> impl Iterator<I
     })
 }
 
+/// Returns the comments without the `unwanted` words, which are in order. Brackets that enclosed only those words go
+/// too, and so does a comment of which nothing is left.
+pub(super) fn without_words<'a>(
+    comments: &[String],
+    unwanted: impl Iterator<Item = &'a ScriptWord<'a>>,
+) -> Vec<String> {
+    let mut unwanted = unwanted.map(|word| (word.comment, word.bytes.start)).peekable();
+    let (mut cuts, mut is_inside) = (Vec::new(), false);
+    // The script's opening bracket and the number of cuts before it, for as long as none of its words has been kept.
+    let mut opening = None;
+    for (comment, line) in comments.iter().enumerate() {
+        let mut is_open = is_inside;
+        for_each_word(line, &mut is_inside, |bytes| {
+            let word = &line[bytes.clone()];
+            if !std::mem::replace(&mut is_open, word != "]]") {
+                opening = Some(((comment, bytes), cuts.len()));
+            } else if unwanted.next_if_eq(&(comment, bytes.start)).is_some() {
+                cuts.push((comment, bytes));
+            } else if let Some((bracket, before)) = opening.take().filter(|own| word == "]]" && own.1 < cuts.len()) {
+                cuts.insert(before, bracket);
+                cuts.push((comment, bytes));
+            }
+        });
+    }
+    let mut cuts = cuts.into_iter().peekable();
+    let shortened = |(comment, line): (usize, &String)| {
+        let (mut kept, mut end) = (String::new(), 0);
+        while let Some((_, bytes)) = cuts.next_if(|cut| cut.0 == comment) {
+            kept += &line[end..bytes.start];
+            end = bytes.end + usize::from(line[bytes.end..].starts_with(' '));
+        }
+        kept += &line[end..];
+        if end == 0 { Some(kept) } else { Some(kept.trim_end().to_owned()).filter(|kept| !kept.is_empty()) }
+    };
+    comments.iter().enumerate().filter_map(shortened).collect()
+}
+
 /// Calls `visit` with the position of each word of a line that belongs to a script, including the brackets. `is_inside`
 /// carries over from line to line whether a script is open.
 fn for_each_word(line: &str, is_inside: &mut bool, mut visit: impl FnMut(Range<usize>)) {

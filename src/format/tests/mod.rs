@@ -4,6 +4,7 @@
 mod databases;
 mod golly;
 mod names;
+mod pastes;
 mod posts;
 mod rule_names;
 mod script_look;

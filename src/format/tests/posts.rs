@@ -1,11 +1,8 @@
-//! Tests of the untidy forms in which people post patterns, including LifeViewer scripts and ambiguous rule names.
-
-use std::collections::BTreeMap;
+//! Tests of the untidy forms in which people post patterns, including ambiguous rule names.
 
 use super::*;
-use crate::testing::states_of;
 
-fn warnings(text: impl AsRef<[u8]>) -> String {
+pub(super) fn warnings(text: impl AsRef<[u8]>) -> String {
     load(text).unwrap().warnings.concat()
 }
 
@@ -53,103 +50,6 @@ fn bmp_and_gif_are_read_and_a_cut_one_is_refused() {
         assert!(load(&bytes[..bytes.len() / 2]).is_err());
         assert!(warnings(picture(&[])).contains("no "), "{}", warnings(picture(&[])));
     }
-}
-
-#[test]
-fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
-    let world = load("#C [[ PASTE 2o$2o! 10 0 ]]\nx = 1, y = 1\no!").unwrap().world;
-    let expected = CellSet::from([(0, 0), (10, 0), (11, 0), (10, 1), (11, 1)]);
-    assert_eq!(at_origin(&contents(&world).live), expected);
-    assert_eq!(live(written(&world.with_cells([(0, 0)]).unwrap(), Format::Rle).0).len(), 1);
-    for command in ["PASTE 2o$2o! 10 0 FLIP", "RANDOMIZE", "KILLGLIDERS"] {
-        let said = warnings(format!("#C [[ {command} ]]\nx = 1, y = 1\no!"));
-        assert!(said.contains(command.split(' ').next().unwrap()), "{said}");
-    }
-}
-
-/// Returns the states that a script pastes into an empty pattern. It asserts that there is no warning, and that no
-/// `PASTE` is left in the comments.
-fn pasted_by(script: &str, rule: &str) -> BTreeMap<(i64, i64), u8> {
-    let Loaded { world, warnings } = load(format!("#C [[ {script} ]]\nx = 0, y = 0, rule = {rule}\n!")).unwrap();
-    assert!(warnings.is_empty() && !world.metadata().comments.concat().contains("PASTE"), "{script}: {warnings:?}");
-    states_of(&world)
-}
-
-#[test]
-fn a_paste_may_be_wrapped_anywhere() {
-    for (cells, rule) in [
-        ("b2o2bo3b2o2bo$3o!", "Life"),
-        ("b2o2bo$3o", "Life"),
-        ("2.ABC2A$.CAB3.A!", "LifeHistory"),
-        ("pA2.qB$A!", "/2/99"),
-    ] {
-        let expected = pasted_by(&format!("PASTE {cells} 10 5"), rule);
-        assert_eq!(
-            expected,
-            states_of(&load(format!("#CXRLE Pos=10,5\nx = 0, y = 0, rule = {rule}\n{cells}")).unwrap().world)
-        );
-        for (first, second) in (1..cells.len()).map(|at| cells.split_at(at)) {
-            let wrapped = format!("{first}\n#C {second}");
-            assert_eq!(pasted_by(&format!("PASTE {wrapped} 10 5"), rule), expected, "{wrapped}");
-            assert_eq!(pasted_by(&format!("RLE p {wrapped} GRID PASTE p 10 5 GRID"), rule), expected, "{wrapped}");
-        }
-    }
-    assert_eq!(pasted_by("PASTE A\n#C BAB\n#C A! 3", "LifeHistory").keys().next_back(), Some(&(7, 0)));
-}
-
-#[test]
-fn a_piece_is_advanced_by_the_number_in_its_brackets() {
-    let own_rule = "Drift\n!\n@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,2\n2,0,0,0,1,1\n@ICONS";
-    for (rule, generations) in
-        [("Life", 2), ("HighLife", 201), ("LifeHistory", 9), ("345/2/4", 7), ("B03/S23", 4), (own_rule, 3)]
-    {
-        let alone = load("#CXRLE Pos=12,-3\nx = 0, y = 0\nb2o$2o$bo!").unwrap().world;
-        let found = load(format!("x = 0, y = 0, rule = {rule}\n!")).unwrap().world.rule();
-        let expected = states_of(&alone.with_rule(found).advanced(generations as u32).unwrap());
-        for script in [
-            "PASTE b2o$2o$bo![N] 12 -3",
-            "RLE r b2o$2o$bo! 2 0 PASTE r[N] 10 -3",
-            "PASTE b2o$2\n#C o$bo![N] 12 -3 IDENTITY",
-        ] {
-            assert_eq!(
-                pasted_by(&script.replace("[N]", &format!("[{generations}]")), rule),
-                expected,
-                "{script} {rule}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_paste_that_cannot_be_followed_whole_adds_nothing_and_is_warned_of() {
-    for script in [
-        "PASTE 3o![x] 1 1",
-        "RLE r b2o$2o$bo![5] PASTE r 1 1",
-        "PASTE 3o! [2] 1 1",
-        "PASTE 3o![99999999999]",
-        "PASTE 9999999o![9]",
-        "PASTE 3o! 1.5 1",
-        "PASTE 3o! 1 1 XT 5 10 PASTE 3o! 9 9",
-        "RECIPE r 5 5 PASTET 0 r PASTE 3o!",
-        "PASTE RANDCELLS 4 4",
-    ] {
-        let Loaded { world, warnings } = load(format!("#C [[ {script} ]]\nx = 0, y = 0, rule = LifeSuper\n!")).unwrap();
-        assert!(states_of(&world).is_empty() && warnings.concat().contains("PASTE"), "{script}");
-    }
-}
-
-#[test]
-fn a_paste_that_is_not_followed_leaves_the_rule_alone() {
-    for piece in ["Boat", "BC?"] {
-        let loaded = load(format!("#C [[ PASTE {piece} ]]\nx = 2, y = 1, rule = LifeInvestigator\nAE!")).unwrap();
-        assert_eq!((loaded.world.rule(), loaded.warnings.len()), (Rule::default(), 1), "{piece}");
-    }
-}
-
-#[test]
-fn a_script_with_control_characters_means_the_same_once_saved() {
-    let world = load("#C [[ ]]\x0b PASTE 2o! 5 5\nx = 1, y = 1\no!").unwrap().world;
-    assert_eq!(live(written(&world, Format::Rle).0), contents(&world).live);
 }
 
 #[test]

@@ -1,11 +1,13 @@
-//! The timeline: a slider that scrubs through the run, with generations written under it and edits marked on it.
+//! The timeline: a slider that scrubs through the run, with generations written under it, and with edits and a
+//! script's pastes marked on it.
 
-use egui::{Align2, FontId, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, FontId, Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use lucide_icons::Icon;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::app::widgets::theme;
+use crate::app::widgets::{icons, theme};
 use crate::document::{Status, TimeSpan};
 use crate::numbers::{abridged, briefly};
 
@@ -14,15 +16,19 @@ use crate::numbers::{abridged, briefly};
 const STOP_BITS: u64 = 11;
 const KNOB: f32 = 6.0;
 const LEAST_TICK_SPACING: f32 = 70.0;
+const LEAST_PASTE_SPACING: f32 = 4.0;
 
 /// Draws the timeline. Returns the generation that the user has moved it to, if any.
 pub(super) fn show(ui: &mut Ui, height: f32, status: &Status) -> Option<BigUint> {
-    let span @ TimeSpan { start, end, marks } = &status.span;
+    let span @ TimeSpan { start, end, marks, pastes } = &status.span;
+    let now = status.seek.as_ref().map_or(&status.frame.generation, |seek| &seek.goal);
+    if pastes.next_after(start).is_some() {
+        show_paste_sign(ui, pastes.next_after(now));
+    }
     let sense = if end > start { Sense::click_and_drag() } else { Sense::hover() };
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), height), sense);
     let (rail, y) = (area.x_range().shrink(KNOB + 4.0), area.top() + 10.0);
     let x_of = |generation: &BigUint| egui::lerp(rail, share(generation, start, end) as f32);
-    let now = status.seek.as_ref().map_or(&status.frame.generation, |seek| &seek.goal);
     response.widget_info(|| WidgetInfo::slider(end > start, share(now, start, end), "Timeline"));
     let (painter, visuals) = (ui.painter(), ui.visuals());
     let bar = |to: f32| Rect::from_x_y_ranges(rail.min..=to, y - 2.0..=y + 2.0);
@@ -30,6 +36,12 @@ pub(super) fn show(ui: &mut Ui, height: f32, status: &Status) -> Option<BigUint>
     painter.rect_filled(bar(x_of(now)), 2.0, visuals.hyperlink_color);
     for mark in marks.iter().filter(|&mark| mark > start) {
         painter.vline(x_of(mark), y - 6.0..=y + 6.0, Stroke::new(2.0, theme::MARK));
+    }
+    // After each paste's mark the search skips a few points of the rail, so that a run of many pastes draws few marks.
+    let gap = (end - start) / ((rail.span() / LEAST_PASTE_SPACING) as u32).max(1);
+    let pasted = std::iter::successors(pastes.next_after(start), |before| pastes.next_after(&(before + &gap)));
+    for generation in pasted.take_while(|generation| generation <= end) {
+        painter.vline(x_of(&generation), y - 6.0..=y - 2.0, Stroke::new(1.5, theme::MARK));
     }
     show_ticks(ui, span, rail, y + 4.0);
     let knob = if end > start { visuals.strong_text_color() } else { visuals.weak_text_color() };
@@ -44,6 +56,19 @@ pub(super) fn show(ui: &mut Ui, height: f32, status: &Status) -> Option<BigUint>
     let wanted = response.interact_pointer_pos().filter(|_| has_moved).map(|pointer| under(pointer.x));
     response.on_hover_text_at_pointer(hint);
     wanted.filter(|wanted| wanted != now)
+}
+
+/// Shows that the pattern's script pastes cells, and when it will `next` do so. The sign stays after the last paste,
+/// dimmed, so that the rail does not move while it is dragged.
+fn show_paste_sign(ui: &mut Ui, next: Option<BigUint>) {
+    let (text, colour) = match next {
+        Some(next) => (format!("The script will paste cells in generation {}", abridged(next)), theme::MARK),
+        None => ("The script has made its last paste".into(), ui.visuals().weak_text_color()),
+    };
+    let (place, response) = ui.allocate_exact_size(vec2(22.0, ui.spacing().interact_size.y), Sense::hover());
+    icons::paint(ui, place.center(), Icon::ClipboardClock, colour);
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+    response.on_hover_text(text);
 }
 
 /// Labels the two ends of the timeline, and as many round generations between them as fit.

@@ -1,0 +1,112 @@
+//! Follows the commands of a LifeViewer script that change cells, as a file is read.
+//!
+//! What such a command does becomes part of the world: its cells, or its schedule of pastes. The command is then taken
+//! out of the comments, so that it is not followed again when the world is saved and reopened, and so that editing the
+//! comments cannot change a run that is under way. `paste_script.rs` writes the pastes that are left when it is saved.
+
+use super::commands::{Script, ScriptCommand};
+use super::keywords::ScriptTopic;
+use super::paste_operands::whole_number;
+use super::pastes::PasteReader;
+use super::random_cells::{RandomCells, RandomSettings};
+use super::skipped::SkipReason;
+use super::words::without_words;
+use crate::cells::geometry::Point;
+use crate::error::Result;
+use crate::format::world_builder::{Anchor, ParsedCells, WorldBuilder};
+use crate::rule::Rule;
+use crate::world::Topology;
+
+/// The commands that only set up LifeViewer's button for a random rule. No cell is wrong for want of them.
+const OF_RANDOM_RULES: [&str; 3] = ["RANDCHANCE", "RANDREVERSIBLE", "RANDFIXEDPOP"];
+/// The commands that delete cells to keep a pattern within LifeViewer's plane, which has edges.
+const OF_FINITE_PLANE: [&str; 3] = ["KILLGLIDERS", "MAXGRIDSIZE", "DELETERANGE"];
+/// Why a command that makes or places the first cells is not followed in a file that is past generation 0.
+const ALREADY_RUN: SkipReason = SkipReason::Because("the file holds a run that has already begun");
+
+/// Replaces or moves `cells` as the script asks, and gives the script's pastes to `builder`. Warns of any command that
+/// would change cells and is not followed.
+pub(in crate::format) fn follow_cell_commands(cells: &mut ParsedCells, builder: &mut WorldBuilder) -> Result<()> {
+    let comments = std::mem::take(&mut builder.metadata.comments);
+    let mut script = Script::parse(&comments);
+    script
+        .commands
+        .retain(|command| command.topic == ScriptTopic::Cells && !OF_RANDOM_RULES.contains(&command.keyword));
+    // If the rule cannot be found, the file is about to be refused for that.
+    let Some(rule) = script.commands.first().and_then(|_| builder.rule_of_cells()) else {
+        builder.metadata.comments = comments;
+        return Ok(());
+    };
+    let mut random = follow_randomize(&script, rule, cells, builder)?;
+    follow_offsets(&script, cells, builder);
+    PasteReader::new(rule, &mut random, builder.budget).follow(&script, builder)?;
+
+    let skipped = script.skipped().lines();
+    if !skipped.is_empty() {
+        let skipped = skipped.join("; ");
+        builder.warn(format!("the LifeViewer script has commands that change cells and were not followed: {skipped}"));
+    }
+    let followed = script.commands.iter().filter(|command| command.is_followed());
+    builder.metadata.comments = without_words(&comments, followed.flat_map(|command| &command.words));
+    Ok(())
+}
+
+/// Says why a command that changes cells is still in the comments of an open world.
+pub(super) fn reason_left_in_comments(command: &ScriptCommand) -> SkipReason {
+    match OF_RANDOM_RULES.iter().chain(&OF_FINITE_PLANE).any(|keyword| *keyword == command.keyword) {
+        true => SkipReason::Unsupported,
+        false => SkipReason::Because("not followed when the pattern was opened"),
+    }
+}
+
+/// Replaces the cells with a soup if the script has `RANDOMIZE`. Returns the source of its other random cells.
+fn follow_randomize(
+    script: &Script,
+    rule: Rule,
+    cells: &mut ParsedCells,
+    builder: &mut WorldBuilder,
+) -> Result<RandomCells> {
+    let (mut settings, mut asked) = (RandomSettings::default(), None);
+    let is_refused = builder.has_generation() && script.commands.iter().any(|own| own.keyword.starts_with("RANDOMIZE"));
+    for command in script.commands.iter().filter(|command| command.keyword.starts_with("RAND")) {
+        let outcome = settings.follow(command);
+        asked = command.keyword.starts_with("RANDOMIZE").then_some(command.keyword).or(asked);
+        command.report(if is_refused { Err(ALREADY_RUN) } else { outcome });
+    }
+    let mut random = RandomCells::new(&settings.seed, rule);
+    let Some(keyword) = asked.filter(|_| !is_refused) else { return Ok(random) };
+    let soup = random.soup(&settings, keyword == "RANDOMIZE2", &mut builder.states, builder.budget)?;
+    builder.set_rle_size(soup.written_size());
+    cells.trees = soup.finish()?;
+    if !matches!(cells.anchor, Anchor::Corner(_)) {
+        // A side that is longer than the grid's starts at the grid's edge.
+        let fitted = |axis: usize| settings.size[axis].min(builder.topology.sides()[axis].unwrap_or(u32::MAX)).into();
+        cells.anchor = Anchor::Size { width: fitted(0), height: fitted(1) };
+    }
+    Ok(random)
+}
+
+/// Moves the pattern by `XOFFSET` and `YOFFSET`. As in LifeViewer, they move neither the pastes nor a pattern that is
+/// centred on a grid.
+fn follow_offsets(script: &Script, cells: &mut ParsedCells, builder: &WorldBuilder) {
+    let mut offset = [0; 2];
+    let mut follow = |command: &ScriptCommand, axis: usize| {
+        let distance = whole_number(command.arguments(), 0)?;
+        offset[axis] = if builder.has_generation() { Err(ALREADY_RUN) } else { Ok(distance) }?;
+        Ok(())
+    };
+    for command in &script.commands {
+        if let Some(axis) = ["XOFFSET", "YOFFSET"].iter().position(|keyword| *keyword == command.keyword) {
+            command.report(follow(command, axis));
+        }
+    }
+    let offset = Point::new(offset[0], offset[1]);
+    match &cells.anchor {
+        Anchor::Absolute => cells.trees = std::mem::take(&mut cells.trees).map(|tree| tree.moved_by(&offset)),
+        Anchor::Corner(corner) => cells.anchor = Anchor::Corner(corner.plus(&offset)),
+        _ if builder.topology == Topology::Unbounded && offset != Point::default() => {
+            cells.anchor = Anchor::Corner(offset)
+        }
+        _ => {}
+    }
+}
