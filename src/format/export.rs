@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 
 use super::comments::{self, MetadataField, write_wrapped};
 use super::kind::Format;
+use super::script::anchor_comment;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
 use crate::cells::{Grid, Plane, Planes, Rect};
@@ -298,7 +299,9 @@ impl<'a> Export<'a> {
             };
             write_wrapped(out, mark, comment, line)
         };
-        comments::for_each_line(self.scripted_metadata.as_ref().unwrap_or(self.world.metadata()), write_line).map(drop)
+        comments::for_each_line(self.scripted_metadata.as_ref().unwrap_or(self.world.metadata()), write_line)?;
+        anchor_comment(self.world, self.occupied_area())
+            .map_or(Ok(()), |line| write_wrapped(out, comment, comment, &line))
     }
 }
 

@@ -9,6 +9,7 @@ use super::comments::comment_cost;
 use super::read_options::{Loaded, ReadOptions};
 use super::rule_search::RuleSearch;
 use super::rule_text::{after_rule_mark, split_rule, stated_rule, with_room_for};
+use super::script::anchor_in;
 use super::state_planes::{StateReader, check_state};
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
@@ -17,7 +18,7 @@ use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
 use crate::rule::{Rule, Suffix, name_of_rule_file};
-use crate::world::{Metadata, PasteSchedule, Spec, TimedPaste, Topology, World, converted, renumbered};
+use crate::world::{Metadata, PasteSchedule, ScriptAnchor, Spec, TimedPaste, Topology, World, converted, renumbered};
 
 /// The information that a file gives about the position of its cells.
 pub(super) enum Anchor {
@@ -59,6 +60,8 @@ pub(super) struct WorldBuilder {
     titles: Vec<String>,
     warnings: Vec<String>,
     comment_bytes: usize,
+    /// What the script counts from, if a comment says so.
+    stated_anchor: Option<ScriptAnchor>,
 }
 
 /// The cells and obstacles that a format's reader returns. Higher state planes that would be empty may be missing.
@@ -93,6 +96,7 @@ impl WorldBuilder {
             titles: Vec::new(),
             warnings: Vec::new(),
             comment_bytes: 0,
+            stated_anchor: None,
         }
     }
 
@@ -240,6 +244,10 @@ impl WorldBuilder {
     }
 
     pub(super) fn add_comment(&mut self, text: &str) -> Result<()> {
+        if let Some(anchor) = anchor_in(text) {
+            self.stated_anchor = Some(anchor);
+            return Ok(());
+        }
         let text = self.charged_comment(text)?;
         self.metadata.comments.push(text);
         Ok(())
@@ -301,6 +309,12 @@ impl WorldBuilder {
         let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
         let world = World::from_cells(Spec { rule, topology: self.topology }, &cells, self.budget)?;
         let world = world.starting_pastes(&PasteSchedule::new(self.pastes, 0).moved_by(&script_origin), self.budget)?;
+        let anchor = &mut self.metadata.script_anchor;
+        if let Some(stated) = self.stated_anchor {
+            *anchor = stated;
+        } else if anchor.middle.is_none() && self.metadata.comments.iter().any(|comment| comment.contains("[[")) {
+            anchor.middle = Plane::bounds_of_all(cells.iter(), self.budget)?.map(|area| area.middle());
+        }
         Ok(Loaded {
             world: world.with_generation(self.generation).with_metadata(self.metadata),
             warnings: self.warnings,

@@ -81,6 +81,12 @@ impl Fetcher {
         ReadOptions { rule_supplier: Some(Arc::new(self.offline())), ..options }
     }
 
+    /// Whether `rule` is one of Golly's as this fetcher has supplied it, so that anyone can get it by its name.
+    #[cfg(feature = "window")]
+    pub(crate) fn has_supplied(&self, rule: Rule) -> bool {
+        self.rules().iter().any(|&(_, supplied)| supplied == rule)
+    }
+
     fn rules(&self) -> MutexGuard<'_, Vec<(&'static str, Rule)>> {
         self.fetched_rules.lock().unwrap_or_else(PoisonError::into_inner)
     }

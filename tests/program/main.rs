@@ -20,8 +20,8 @@ mod memory;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod render;
-mod render_script;
 mod render_look;
+mod render_script;
 mod run;
 #[cfg(target_os = "linux")]
 mod screen;

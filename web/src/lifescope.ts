@@ -6,6 +6,7 @@ import type { FrameOutput, PageMessage, ViewerCall, ViewerControl } from "./mess
 import { Player, type PlayerRequest } from "./player.ts";
 import { followPointer } from "./pointer.ts";
 import { Screen } from "./screen.ts";
+import { shareLink } from "./share.ts";
 
 /** The result of `advance`, which has the same keys as the output of `lifescope run --json`. */
 export interface RunReport {
@@ -27,6 +28,8 @@ const FIELDS = [
   ...["soup", "grid", "seed", "obstacles", "symmetry"],
 ];
 
+/** How long the notice that a link has been copied stays. */
+const NOTICE_MILLISECONDS = 8000;
 const REMOVED = "the viewer was removed";
 const STOPPED = "it was stopped before it had finished";
 
@@ -69,6 +72,7 @@ export class LifescopeViewer extends HTMLElement {
   /** The error on display: why the pattern could not be loaded, or why a button's action failed. */
   #error: string | null = null;
   #crash: string | undefined;
+  #title = "";
 
   constructor() {
     super();
@@ -269,6 +273,7 @@ export class LifescopeViewer extends HTMLElement {
     this.#isDrawingFirst ||= this.#awaitsPicture && hasPicture;
     if (this.#awaitsPicture && failure !== null) this.#player.showLoading(false);
     if (isCurrent && this.#runCalls === 0) this.#setPlaying(player?.isPlaying ?? false);
+    this.#title = title;
     this.#player.show(title, player);
     this.#player.showDownload(download);
     this.#player.showNotice(this.#error ?? failure ?? player?.notice ?? null);
@@ -294,6 +299,12 @@ export class LifescopeViewer extends HTMLElement {
     for (const answer of this.#pendingCalls.values()) answer.reject(new Error(reason));
   }
 
+  async #share(): Promise<void> {
+    const notice = await shareLink(await this.link(), this.#title);
+    this.#showError(notice);
+    setTimeout(() => this.#error === notice && this.#showError(null), NOTICE_MILLISECONDS);
+  }
+
   /** Does what the reader has asked for. Whatever moves through time takes its turn after the page's own calls. */
   async #serve(request: PlayerRequest): Promise<void> {
     if (request === "toggle") return this.#serve(this.#isPlaying ? "pause" : "play");
@@ -303,6 +314,7 @@ export class LifescopeViewer extends HTMLElement {
       if (request === "play") await this.play();
       else if (request === "reset") await this.reset();
       else if (request === "open") open(await this.link(), "_blank", "noopener");
+      else if (request === "share") return await this.#share();
       else if (seeks) await this.#enqueueRunCall(false, () => this.#control(request));
       else await this.ready.then(() => this.#control(request));
       this.#showError(null);

@@ -11,6 +11,7 @@ import {
   Play,
   Plus,
   Scan,
+  Share2,
   SkipBack,
   SquareArrowOutUpRight,
   StepBack,
@@ -21,10 +22,11 @@ import {
 import { FullScreen } from "./full-screen.ts";
 import type { PlayerState, ViewerControl } from "./messages.ts";
 import style from "./player.css";
+import { canShare } from "./share.ts";
 import { TimelineSlider } from "./timeline-slider.ts";
 
 /** What the reader can ask of a viewer: one of the worker's controls, or something that the element does itself. */
-export type PlayerRequest = ViewerControl | "toggle" | "reset" | "open";
+export type PlayerRequest = ViewerControl | "toggle" | "reset" | "open" | "share";
 
 /** The keys, by their `KeyboardEvent.key`. They are LifeViewer's, which many readers already know. */
 const KEYS = new Map<string, PlayerRequest>([
@@ -109,7 +111,8 @@ export class Player {
     this.#timeline = new TimelineSlider(element("input", "timeline"), request, () => this.#isPlaying);
     const zoomIn = label(button("zoom-in", "zoomIn"), ZoomIn, "Zoom in", "]");
     const zoomOut = label(button("zoom-out", "zoomOut"), ZoomOut, "Zoom out", "[");
-    const camera = element("div", "camera", expand, zoomIn, zoomOut, this.#autofit);
+    const share = label(button("share", "share"), Share2, canShare ? "Share a link" : "Copy a link");
+    const camera = element("div", "camera", share, expand, zoomIn, zoomOut, this.#autofit);
     const buttons = element(
       "div",
       "buttons",

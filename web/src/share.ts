@@ -40,7 +40,7 @@ export async function shareLink(link: string, title: string): Promise<string | n
       ? `The link has ${link.length.toLocaleString("en")} characters, and many chats cut one at about 2,000. ` +
         "To be safe, save the pattern in the explorer and send its file."
       : null;
-  if (!canShare) return (await copyText(link)) ? `Copied. ${warning ?? "The link opens this view."}` : warning;
+  if (!canShare) return (await copyText(link)) ? (warning ?? "Copied a link to this view") : warning;
   const ask = (message: string): Promise<boolean> =>
     showSheet({ message, text: link, button: { label: "Share", act } });
   await (warning ? ask(warning) : act().catch(() => ask("The link is ready.")));

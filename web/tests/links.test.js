@@ -92,16 +92,38 @@ test("an iPhone is not offered full screen, and its hidden interface comes back"
   assert.match(await page.title(), /^Block/);
 });
 
-test("an edit is stored at once when an iPhone leaves the page", async (t) => {
-  // The copy of so large a grid would otherwise wait for a second or more.
-  const page = await iphone(t, "#pattern=block&rule=B3/S23:T12000,12000&x=0&y=0&scale=16");
+test("an iPhone that leaves the page stops the run and keeps the edits", async (t) => {
+  const page = await iphone(t, "#pattern=block&region=-9,-9,20x20");
   await isTitled(page, /^Block/);
   await atRest(page);
-  await page.touchscreen.tap(300, 200);
-  await isTitled(page, /^\*Block/);
+  await page.keyboard.press("Control+a");
+  await page.keyboard.press("Control+ArrowRight");
+  await page.keyboard.press("Enter");
+  await isTitled(page, /^\*Block - running/);
   await page.evaluate(() => dispatchEvent(new PageTransitionEvent("pagehide")));
+  await isTitled(page, /^\*Block - generation/);
   await atRest(page);
   await page.reload();
-  await isTitled(page, /^\*Block/);
-  assert.equal(reportOf(await saved(page)).population, "5");
+  await isTitled(page, /^\*Block - running/);
+  assert.equal(reportOf(await saved(page)).bounds.x, "1");
+});
+
+test("a link that was edited by hand stays in the address bar, and opens without its mark", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#checked&pattern=acorn&check=00000000");
+  while (!(await hasError(page)));
+  await atRest(page);
+  await page.evaluate(() => location.assign(location.hash.replace("checked&", "")));
+  await isTitled(page, /^Acorn/);
+});
+
+test("a viewer's button shares a short link", async (t) => {
+  const context = await site.visitor(t);
+  await context.addInitScript(likeAnIphone);
+  const page = await site.host(context, '<lifescope-viewer soup="0.3" grid="300" seed="7"></lifescope-viewer>');
+  await page.locator("lifescope-viewer").evaluate((viewer) => viewer.advance(2));
+  await page.getByRole("button", { name: "Share a link" }).click();
+  await page.waitForFunction(() => window.shared.length === 1);
+  const [{ title, url }] = await page.evaluate(() => window.shared);
+  assert.equal(title, "Soup 7");
+  assert.match(url, /#checked&soup=0.3&grid=300&seed=7&generation=2&region=/);
 });

@@ -18,10 +18,10 @@ impl Explorer {
         ExplorerParts { tabs: &mut self.tabs, files: &mut self.files, environment: &mut self.environment }
     }
 
-    pub(crate) fn open_link(&mut self, fragment: &str) {
-        if let Some(link) = self.environment.notices.checked(Link::parse(fragment)) {
-            self.open(WorldSource::Link(Box::new(link)));
-        }
+    /// Starts to open a link. Returns false, after telling the user why, if the link is cut off or otherwise invalid.
+    pub(crate) fn open_link(&mut self, fragment: &str) -> bool {
+        let link = self.environment.notices.checked(Link::parse(fragment));
+        link.map(|link| self.open(WorldSource::Link(Box::new(link)))).is_some()
     }
 
     /// Tells the user whether each rule file that the page was given was accepted, and refreshes the Rules panel.

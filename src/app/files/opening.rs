@@ -278,7 +278,7 @@ impl Opener {
                 let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
                 // An engine that was named on the command line is also used for every later world that it can run.
                 let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
-                let link_recipe = source.link_recipe(&world);
+                let link_recipe = source.link_recipe(&world, &fetcher);
                 let mut workspace = Workspace::new(world, &name, Setup { engine, ..setup }, waker)?;
                 workspace.link_recipe = link_recipe;
                 Ok::<_, Error>((workspace, warnings))

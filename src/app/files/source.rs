@@ -131,14 +131,14 @@ impl WorldSource {
     }
 
     /// The recipe by which a link can give `world`, which was read from this source.
-    pub(super) fn link_recipe(&self, world: &World) -> Option<LinkRecipe> {
+    pub(super) fn link_recipe(&self, world: &World, fetcher: &Fetcher) -> Option<LinkRecipe> {
         let named = |name: &str| Some(LinkRecipe::named(name, world.clone()));
         match self {
             Self::BuiltIn(pattern) => named(pattern.name),
             Self::Remote(pattern) => named(&pattern.argument()?),
             Self::Clipboard(text) if format::is_name_or_code(text.trim()) => named(text.trim()),
-            Self::Soup(recipe) => LinkRecipe::of_soup(*recipe, world.clone()),
-            Self::Link(link) => link.link_recipe(world),
+            Self::Soup(recipe) => LinkRecipe::of_soup(*recipe, world.clone(), fetcher),
+            Self::Link(link) => link.link_recipe(world, fetcher),
             Self::File(_) | Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) => None,
         }
     }

@@ -1,5 +1,6 @@
 //! Reads the LifeViewer scripts that a pattern's comments hold between `[[` and `]]`.
 
+mod anchor;
 mod annotations;
 mod camera;
 mod cell_commands;
@@ -22,6 +23,7 @@ mod views;
 mod waypoints;
 mod words;
 
+pub(super) use self::anchor::{anchor_comment, anchor_in};
 pub(crate) use self::annotations::{Annotation, AnnotationKind, TextAlignment};
 pub(crate) use self::camera::CameraScript;
 pub(super) use self::cell_commands::follow_cell_commands;

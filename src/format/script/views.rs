@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::annotations::Annotation;
 use super::camera::{CameraScript, ScriptPoint};
 use super::cell_commands::reason_left_in_comments;
 use super::commands::{Script, ScriptSection};
@@ -44,6 +45,13 @@ impl ViewerScript {
     pub(crate) fn keeps_time(&self) -> bool {
         let has_end = self.playback.stop.or(self.playback.loop_at).or(self.camera.track_period).is_some();
         has_end || self.camera.sets_speed || self.camera.waypoints.all().len() > 1
+    }
+
+    /// Whether anything in the script depends on the generation, so that it matters which one the script counts from.
+    pub(super) fn names_generations(&self) -> bool {
+        let is_timed = |own: &Annotation| own.style.times.is_some() || own.style.velocity != [0.0; 2];
+        let starts_later = self.playback.start_from.is_some();
+        self.keeps_time() || starts_later || self.camera.track.is_some() || self.look.annotations.iter().any(is_timed)
     }
 
     /// The generation of the script in place of which a run shows its first one again.

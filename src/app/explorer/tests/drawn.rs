@@ -4,8 +4,8 @@
 
 mod gallery;
 mod phone;
-mod scripted_play;
 mod script_look;
+mod scripted_play;
 mod tour;
 mod travel;
 mod triangles;

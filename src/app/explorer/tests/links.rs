@@ -155,3 +155,50 @@ fn a_link_that_is_too_long_for_a_chat_says_so() {
     window.harness.state_mut().perform(Action::CopyLink, &context);
     window.sees("many chats cut one at about 2,000. To be safe, choose File > Save");
 }
+
+#[test]
+fn labels_bookmarks_and_a_scripts_places_stay_with_their_cells_on_every_grid() {
+    let comments = "#C [[ LABEL 4 5 8 \"Here\" POI X 3 Y 2 ]]\n#C Label at 2,1 scale 8: There\n\
+                    #C Bookmark region -3,-2,9x7: All";
+    for grid in ["", ":T31,20", ":P30,30", ":K30*,20", ":T0,16"] {
+        let folders = [tempdir().unwrap(), tempdir().unwrap()];
+        let mut window = Window::empty(&folders[0]);
+        window
+            .opens(WorldSource::of_text(format!("{comments}\nx = 3, y = 3, rule = B3/S23{grid}\nbo$2bo$3o!")).unwrap());
+        window.goes_to(21);
+        let mut other = following(&folders[1], &window.fragment());
+        assert!(other.cells() == window.cells(), "{grid}");
+        let places = |own: &Window| {
+            let (places, canvas) = (&own.workspace().places, &own.workspace().canvas);
+            let labels = own.workspace().labels.iter().filter(|shape| matches!(shape, egui::Shape::Text(_)));
+            let origin = canvas.position_of(&Default::default());
+            let cells =
+                labels.map(|shape| (shape.visual_bounding_rect().center() - origin) / canvas.points_per_cell() as f32);
+            (
+                places.points.clone(),
+                places.labels.clone(),
+                places.bookmarks.clone(),
+                cells.map(|own| own.floor()).collect::<Vec<_>>(),
+            )
+        };
+        assert_eq!(places(&other), places(&window), "{grid}");
+        assert!(!places(&window).3.is_empty(), "{grid}");
+    }
+}
+
+#[test]
+fn a_link_keeps_the_blocks_of_a_margolus_rule_and_the_pastes_to_come() {
+    for file in [
+        "x = 4, y = 3, rule = M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15\nbo$o2bo$2bo!",
+        "x = 4, y = 3, rule = M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15:T14,10\nbo$o2bo$2bo!",
+        "#C [[ PASTET EVERY 5 PASTE 2o$2o! 9 1 ]]\nx = 3, y = 3, rule = B3/S23:T31,20\nbo$2bo$3o!",
+    ] {
+        let folders = [tempdir().unwrap(), tempdir().unwrap()];
+        let mut window = Window::empty(&folders[0]);
+        window.opens(WorldSource::of_text(file.into()).unwrap());
+        window.goes_to(3);
+        let mut other = following(&folders[1], &window.fragment());
+        [&mut window, &mut other].into_iter().for_each(|own| own.goes_to(16));
+        assert!(other.cells() == window.cells(), "{file}");
+    }
+}

@@ -209,12 +209,12 @@ impl Link {
 
     /// The recipe that gives `world`, which was read from this link, to somebody else. Returns `None` if that needs a
     /// file that the link does not hold, or an address that may be secret.
-    pub(crate) fn link_recipe(&self, world: &World) -> Option<LinkRecipe> {
+    pub(crate) fn link_recipe(&self, world: &World, fetcher: &Fetcher) -> Option<LinkRecipe> {
         let has_rule = match &self.cells {
             LinkedCells::Remote(pattern) => pattern.argument().map(|_| self.rule.is_none())?,
             _ => false,
         };
-        (self.world_fields.has_cells() && (has_rule || is_known_everywhere(world.rule())))
+        (self.world_fields.has_cells() && (has_rule || is_known_everywhere(world.rule(), fetcher)))
             .then(|| LinkRecipe { fields: self.world_fields.clone(), world: world.clone() })
     }
 

@@ -5,6 +5,7 @@ use crate::app::files::soup_recipe::SoupRecipe;
 use crate::cells::{Grid, Symmetry};
 use crate::error::Result;
 use crate::format::{self, ReadOptions};
+use crate::gallery::Fetcher;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Metadata, Spec, World};
@@ -21,7 +22,11 @@ pub(crate) struct LinkRecipe {
 }
 
 /// Whether a rule's name means the same to whoever follows a link, who may have no rule files.
-pub(super) fn is_known_everywhere(rule: Rule) -> bool {
+pub(super) fn is_known_everywhere(rule: Rule, fetcher: &Fetcher) -> bool {
+    fetcher.has_supplied(rule) || is_built_in(rule)
+}
+
+fn is_built_in(rule: Rule) -> bool {
     !rule.has_file() || Rule::built_in(&rule.to_string()) == Some(rule)
 }
 
@@ -43,7 +48,7 @@ impl LinkRecipe {
     }
 
     /// Returns `None` for an empty world, and for a rule whose file would have to go with the link.
-    pub(crate) fn of_soup(recipe: SoupRecipe, world: World) -> Option<Self> {
+    pub(crate) fn of_soup(recipe: SoupRecipe, world: World, fetcher: &Fetcher) -> Option<Self> {
         let SoupRecipe { config, area, density, obstacle_density, symmetry, seed } = recipe;
         let (Grid { width, height }, grid) = (area, config.spec.topology.grid());
         let size = (grid != Some(area)).then(|| format!("{width}x{height}"));
@@ -56,7 +61,7 @@ impl LinkRecipe {
             .with("rule", config.spec)
             .with_each("name", Some(recipe.name()).filter(|name| *name != format!("Soup {seed}")));
         let has_cells = density.is_some() || obstacle_density > 0.0;
-        (has_cells && is_known_everywhere(config.spec.rule)).then_some(Self { fields, world })
+        (has_cells && is_known_everywhere(config.spec.rule, fetcher)).then_some(Self { fields, world })
     }
 
     /// The recipe as the text of a fragment.
@@ -71,7 +76,7 @@ impl LinkRecipe {
         let mut recipe = Some(self).filter(|recipe| recipe.world.generation() == start.generation())?;
         if recipe.world.spec() != start.spec() {
             let spec = start.spec().to_string();
-            let is_allowed = is_known_everywhere(start.rule()) && recipe.fields.all("then").count() < MOST_CHANGES;
+            let is_allowed = is_built_in(start.rule()) && recipe.fields.all("then").count() < MOST_CHANGES;
             recipe.world = is_allowed.then(|| changed_to(&recipe.world, &spec, budget).ok())??;
             recipe.fields = recipe.fields.with("then", spec);
         }

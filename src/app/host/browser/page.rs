@@ -41,6 +41,9 @@ pub(super) struct ExplorerPage {
     given: Vec<GivenFiles>,
     /// The tab whose link the address bar shows, or `None` if the address is not one that this page wrote.
     addressed: Option<TabId>,
+    /// Whether the page was loaded with a link that it refused. That stays in the address bar, where the user can mend
+    /// it, for as long as the page is blank.
+    has_refused_link: bool,
 }
 
 impl ExplorerPage {
@@ -65,9 +68,7 @@ impl ExplorerPage {
             demonstration.as_ref().map(|own| LinkRecipe::of_demonstration(own.grid.width, seed, world.clone()));
         let startup = Startup::of(world, title, demonstration.is_some());
         let mut explorer = Explorer::new(startup, setup, UserFolders::find(), waker)?;
-        if follows_link {
-            explorer.open_link(fragment);
-        }
+        let has_refused_link = follows_link && !explorer.open_link(fragment);
         let ExplorerParts { tabs, files, environment } = explorer.parts();
         environment.address = Some(address);
         if let Some(absence) = &environment.setup.gpu.absence {
@@ -79,7 +80,7 @@ impl ExplorerPage {
         let short_form = demonstration.map(|own| ShortForm::Demonstration { seed, width: own.grid.width });
         info.short_form = short_form.map(|form| (form, info.metadata.clone()));
         storage.restore((!follows_link).then_some(*id), files, environment);
-        Ok(Self { explorer, storage, given: Vec::new(), addressed: None })
+        Ok(Self { explorer, storage, given: Vec::new(), addressed: None, has_refused_link })
     }
 
     /// Opens the fragment that the user has put in the address bar. If it opens nothing, the address is changed back.
@@ -125,8 +126,11 @@ impl ExplorerPage {
         if !has_dialog {
             self.storage.finish_restoring(files, tabs);
         }
+        self.has_refused_link &= tabs.current().is_blank();
         // A link that is still being opened or asked about stays in the address bar.
-        if self.storage.is_restoring() || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
+        if self.storage.is_restoring()
+            || self.has_refused_link
+            || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
         {
             return self.storage.keep(tabs);
         }

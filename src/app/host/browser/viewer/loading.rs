@@ -59,9 +59,7 @@ impl ViewerStart {
 
     pub(super) fn workspace(&self, waker: Waker) -> Result<Workspace> {
         let name = self.world.metadata().name.clone().unwrap_or_else(|| self.link.name());
-        let mut workspace = Workspace::new(self.world.clone(), &name, self.setup.clone(), waker)?;
-        workspace.link_recipe = self.link.link_recipe(&self.world);
-        Ok(workspace)
+        Workspace::new(self.world.clone(), &name, self.setup.clone(), waker)
     }
 }
 

@@ -146,7 +146,9 @@ impl ShownWorld {
 }
 
 /// Follows the pattern's script, then the link's fields, and then the other attributes.
-fn set_up(workspace: &mut Workspace, ViewerStart { link, attributes, .. }: &ViewerStart, environment: &Environment) {
+fn set_up(workspace: &mut Workspace, start: &ViewerStart, environment: &Environment) {
+    let ViewerStart { world, link, attributes, .. } = start;
+    workspace.link_recipe = link.link_recipe(world, &environment.fetcher);
     workspace.follows_script_look = attributes.palette.is_none();
     workspace.start_showing(None, None, environment);
     workspace.follow_link(link);

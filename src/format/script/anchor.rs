@@ -1,0 +1,94 @@
+//! Keeps a script's camera and times in their places when its world is saved at a later generation.
+//!
+//! A script counts its times from the generation of its file, and on the plane it places its camera from the middle of
+//! the pattern in that file. Both would change with every save or link. So where they would, one more comment records
+//! the first ones:
+//!
+//! ```text
+//! Script counts from generation 0 and cell 18,4
+//! ```
+
+use super::views::ViewerScript;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::numbers::{parse_count, parse_integer};
+use crate::world::{ScriptAnchor, Topology, World};
+
+const START: &str = "Script counts from generation ";
+const CELL: &str = " and cell ";
+
+/// The comment to save with `world`, whose cells fill `area`. Returns `None` if the file's script would count from the
+/// same generation and cell without one, or has nothing to count.
+pub(in crate::format) fn anchor_comment(world: &World, area: Option<Rect>) -> Option<String> {
+    let (metadata, ScriptAnchor { generation, middle }) = (world.metadata(), &world.metadata().script_anchor);
+    // The world may have been given a lower generation since it was read.
+    let generation = generation.min(world.generation());
+    // Formats differ in how they find the middle, but agree on a pattern whose corner is at the origin.
+    let own_middle = area.filter(|area| area.first() == Point::default()).map(|area| area.middle());
+    let is_moved = world.topology() == Topology::Unbounded && middle.is_some() && *middle != own_middle;
+    if !is_moved && generation == world.generation() {
+        return None;
+    }
+    let script = ViewerScript::of(metadata);
+    let has_places = script.camera.sets_view() || !script.camera.points.is_empty();
+    let is_needed = (is_moved && has_places) || (generation != world.generation() && script.names_generations());
+    let cell = middle.as_ref().map(|Point { x, y }| format!("{CELL}{x},{y}")).unwrap_or_default();
+    is_needed.then(|| format!("{START}{generation}{cell}"))
+}
+
+/// Reads a comment that [`anchor_comment`] wrote. Returns `None` for any other.
+pub(in crate::format) fn anchor_in(comment: &str) -> Option<ScriptAnchor> {
+    let text = comment.strip_prefix(START)?;
+    let (generation, middle) = match text.split_once(CELL) {
+        Some((generation, cell)) => {
+            let (x, y) = cell.split_once(',')?;
+            (generation, Some(Point::new(parse_integer(x).ok()?, parse_integer(y).ok()?)))
+        }
+        None => (text, None),
+    };
+    Some(ScriptAnchor { generation: parse_count(generation).ok()?, middle })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::{Format, ReadOptions, read, write};
+
+    fn saved(world: &World, format: Format) -> String {
+        let mut file = Vec::new();
+        write(world, format, &mut file).unwrap();
+        String::from_utf8(file).unwrap()
+    }
+
+    fn opened(file: &str) -> World {
+        read(file.as_bytes(), "file", &ReadOptions::default()).unwrap().world
+    }
+
+    #[test]
+    fn a_saved_script_keeps_its_camera_and_its_times_on_every_grid() {
+        let script = "#C [[ X 3 Y 1 ZOOM 8 STOP 50 ]]";
+        let macrocell = saved(&opened(&format!("{script}\nx = 3, y = 3\nbo$2bo$3o!")), Format::Macrocell);
+        let grids = ["", ":T21,14", ":P40,40", ":K20*,20", ":T0,9"];
+        let files = grids.map(|grid| format!("{script}\nx = 3, y = 3, rule = B3/S23{grid}\nbo$2bo$3o!"));
+        for file in files.into_iter().chain([macrocell]) {
+            let facts = |world: &World| {
+                let script = ViewerScript::of(world.metadata());
+                let origin = script.camera_origin(world.topology(), world.area().unwrap().as_ref());
+                (origin, script.generation(50u32), world.metadata().comments.clone())
+            };
+            let first = opened(&file);
+            assert!(!saved(&first, Format::Rle).contains(START), "{file}");
+            let mut world = first.clone();
+            for format in [Format::Rle, Format::Macrocell, Format::Rle] {
+                world = opened(&saved(&world.advanced(12u32).unwrap(), format));
+                assert_eq!(facts(&world), facts(&first), "{file}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_world_with_nothing_to_count_gets_no_comment() {
+        let world = opened("#C [[ THEME Mono ]]\nx = 3, y = 3\nbo$2bo$3o!").advanced(12u32).unwrap();
+        assert!(!saved(&world, Format::Rle).contains(START));
+    }
+}
