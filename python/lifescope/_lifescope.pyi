@@ -86,6 +86,15 @@ class World:
         memory: int | None = None,
         adapter: str | None = None,
     ) -> World: ...
+    def retreat(
+        self,
+        generations: SupportsIndex,
+        *,
+        engine: _Engine = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        adapter: str | None = None,
+    ) -> World: ...
     def identify(
         self,
         *,
@@ -163,6 +172,7 @@ class Simulation:
         adapter: str | None = None,
     ) -> Self: ...
     def advance(self, generations: SupportsIndex = 1) -> None: ...
+    def retreat(self, generations: SupportsIndex = 1) -> None: ...
     @property
     def world(self) -> World: ...
     @property

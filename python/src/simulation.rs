@@ -110,6 +110,13 @@ impl PySimulation {
         self.with(py, |simulation, cancel| simulation.advance_with(generations, cancel, |_| {}))
     }
 
+    /// Step this many generations backward, like `World.retreat` but in place.
+    #[pyo3(signature = (generations=1.into()), text_signature = "($self, generations=1)")]
+    fn retreat(&self, py: Python<'_>, generations: BigInt) -> PyResult<()> {
+        let generations = arguments::generations(generations)?;
+        self.with(py, |simulation, cancel| simulation.retreat_with(generations, cancel, |_| {}))
+    }
+
     /// The current generation, as a `World` that later steps do not change.
     #[getter]
     fn world(&self, py: Python<'_>) -> PyResult<PyWorld> {

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use lifescope::format::{self, Format};
-use lifescope::{BigInt, BigUint, Census, Grid, PasteMode, Rect, RenderOptions, Simulation, Topology, Turn, World};
+use lifescope::{
+    BigInt, BigUint, Census, Grid, Options, PasteMode, Rect, RenderOptions, Simulation, Topology, Turn, World,
+};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -43,6 +46,23 @@ impl From<World> for PyWorld {
 }
 
 impl PyWorld {
+    /// Returns the world that `step` leaves in a new simulation of this one.
+    fn stepped(
+        &self,
+        py: Python<'_>,
+        options: Options,
+        step: impl FnOnce(&mut Simulation, &AtomicBool) -> lifescope::Result<()> + Send + 'static,
+    ) -> PyResult<Self> {
+        let world = self.world.clone();
+        interruptible(py, move |cancel| {
+            let mut simulation = Simulation::new(&world, &options)?;
+            engines::note_engine(&simulation);
+            step(&mut simulation, cancel)?;
+            engines::note_engine(&simulation);
+            simulation.world().map(Self::from)
+        })
+    }
+
     pub(crate) fn framed(world: World, frame: Option<Rect>) -> Self {
         Self { world, frame, census: OnceLock::new() }
     }
@@ -311,15 +331,26 @@ impl PyWorld {
         memory: Option<BigInt>,
         adapter: Option<String>,
     ) -> PyResult<Self> {
-        let (world, generations) = (self.world.clone(), arguments::generations(generations)?);
-        let options = engines::options(&world, engine, threads, memory, adapter)?;
-        interruptible(py, move |cancel| {
-            let mut simulation = Simulation::new(&world, &options)?;
-            engines::note_engine(&simulation);
-            simulation.advance_with(generations, cancel, |_| {})?;
-            engines::note_engine(&simulation);
-            simulation.world().map(Self::from)
-        })
+        let generations = arguments::generations(generations)?;
+        let options = engines::options(&self.world, engine, threads, memory, adapter)?;
+        self.stepped(py, options, |simulation, cancel| simulation.advance_with(generations, cancel, |_| {}))
+    }
+
+    /// Return the world this many generations earlier, under a reversible Margolus rule such as Critters. A world that
+    /// is taken back past generation 0 ends in generation 0 or 1.
+    #[pyo3(signature = (generations, *, engine="auto", threads=None, memory=None, adapter=None))]
+    fn retreat(
+        &self,
+        py: Python<'_>,
+        generations: BigInt,
+        engine: &str,
+        threads: Option<BigInt>,
+        memory: Option<BigInt>,
+        adapter: Option<String>,
+    ) -> PyResult<Self> {
+        let generations = arguments::generations(generations)?;
+        let options = engines::options(&self.world, engine, threads, memory, adapter)?;
+        self.stepped(py, options, |simulation, cancel| simulation.retreat_with(generations, cancel, |_| {}))
     }
 
     /// Find what this world is and what becomes of it, if that shows within `max_generations`: by default 20,000.

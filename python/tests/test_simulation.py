@@ -56,3 +56,13 @@ def test_threads_take_turns_on_one_simulation():
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(simulation.advance, [10] * 100))
     assert (simulation.generation, simulation.world) == (1000, acorn.advance(1000))
+
+
+def test_a_reversible_world_retreats():
+    glider = lifescope.open("critters-glider")
+    assert glider.advance(101).retreat(101) == glider
+    simulation = Simulation(glider)
+    simulation.retreat(3)
+    assert simulation.generation == 1
+    with pytest.raises(ValueError, match="reversible"):
+        lifescope.open("glider").retreat(1)

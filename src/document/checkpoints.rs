@@ -9,6 +9,7 @@ use super::edit_history::Moment;
 use crate::cells::Plane;
 use crate::engine::{PendingWorld, Polled};
 use crate::error::{ErrorKind, Result};
+use crate::numbers::distance;
 use crate::platform::Clock;
 use crate::world::World;
 
@@ -26,6 +27,8 @@ const BYTES_A_SECOND: f64 = 2e9;
 pub(super) struct Checkpoints {
     /// The checkpoints, in order of time. The first is the start of the run, which is never dropped to save memory.
     kept: Vec<(Moment, World)>,
+    /// The world with which the run began, if running backward has since moved the start to an earlier one.
+    first_start: Option<World>,
     /// The checkpoint that will become the start of the run when the oldest edits have to be forgotten. It is never
     /// dropped to save memory.
     next_start: Option<Moment>,
@@ -42,6 +45,7 @@ impl Checkpoints {
         let moment = Moment { generation: start.generation().clone(), edits: 0 };
         Self {
             kept: vec![(moment, start)],
+            first_start: None,
             next_start: None,
             work: Duration::ZERO,
             interval: SHORTEST_INTERVAL,
@@ -53,8 +57,19 @@ impl Checkpoints {
         &self.kept[0].0.generation
     }
 
+    /// The world with which the run began.
     pub(super) fn start_world(&self) -> &World {
-        &self.kept[0].1
+        self.first_start.as_ref().unwrap_or(&self.kept[0].1)
+    }
+
+    /// Makes `world`, which leads to the start of the run, the new start.
+    pub(super) fn move_start_back(&mut self, world: World) {
+        let moment = Moment { generation: world.generation().clone(), edits: 0 };
+        let (old_moment, old) = std::mem::replace(&mut self.kept[0], (moment, world));
+        if self.first_start.is_none() || self.next_start.as_ref() == Some(&old_moment) {
+            self.insert(old_moment, old.clone());
+            self.first_start.get_or_insert(old);
+        }
     }
 
     /// Returns the last checkpoint that is not after `moment`, or else the start.
@@ -131,10 +146,10 @@ impl Checkpoints {
         }
     }
 
-    /// The bytes of the two checkpoints that cannot be dropped to save memory: the start of the run, and `next_start`.
+    /// The bytes of the worlds that cannot be dropped to save memory: the start, `first_start` and `next_start`.
     pub(super) fn fixed_bytes(&self) -> u64 {
         let next_start = self.next_start.iter().map(|moment| self.latest_up_to(moment));
-        self.kept[..1].iter().chain(next_start).map(|(_, world)| bytes_of(world)).sum()
+        self.kept[..1].iter().chain(next_start).map(|(_, world)| world).chain(&self.first_start).map(bytes_of).sum()
     }
 
     pub(super) fn has_next_start(&self) -> bool {
@@ -150,7 +165,7 @@ impl Checkpoints {
     /// remaining moment is then reduced to count from there. Returns the new start's moment as it was before that.
     pub(super) fn advance_start(&mut self) -> Option<Moment> {
         let start = self.next_start.take()?;
-        self.arriving = None;
+        (self.arriving, self.first_start) = (None, None);
         self.kept.retain(|(kept, _)| *kept >= start);
         self.kept.iter_mut().for_each(|(kept, _)| kept.edits -= start.edits);
         Some(start)
@@ -171,7 +186,7 @@ impl Checkpoints {
     /// `gap that it would leave / distance from the present`. Checkpoints thus stay close together near the present,
     /// and are sparse far from it.
     fn least_useful(&self, now: &BigUint) -> Option<usize> {
-        let apart = |a: &BigUint, b: &BigUint| (a.max(b) - a.min(b)).to_f64().unwrap_or(f64::MAX).min(f64::MAX);
+        let apart = |a: &BigUint, b: &BigUint| distance(a, b).to_f64().unwrap_or(f64::MAX).min(f64::MAX);
         let generation = |at: usize| &self.kept[at.min(self.kept.len() - 1)].0.generation;
         let worth = |&at: &usize| apart(generation(at - 1), generation(at + 1)) / (1.0 + apart(generation(at), now));
         self.droppable().min_by(|a, b| worth(a).total_cmp(&worth(b)))

@@ -5,12 +5,15 @@ use num_bigint::BigUint;
 use super::schedule::RunSchedule;
 use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
 use super::speed::Speed;
-use super::status::{ExpectedEffect, WorldConfig};
+use super::status::{ExpectedEffect, Status, WorldConfig};
 use crate::cells::Rect;
 use crate::edit::Edit;
 
 pub(crate) enum Command {
+    /// Runs forward.
     Run,
+    /// Runs backward as far as generation 0, if the world is reversible.
+    RunBackward,
     /// Stops running, and gives up any seek at the generation that it has reached.
     Stop,
     /// Stops running, and goes to another generation.
@@ -77,6 +80,11 @@ pub(crate) enum SeekTarget {
 }
 
 impl Command {
+    /// Returns the command that runs a world with this status in the direction of its last run.
+    pub(crate) fn resume(status: &Status) -> Self {
+        if status.is_backward && status.is_reversible { Self::RunBackward } else { Self::Run }
+    }
+
     /// Returns the command that takes a snapshot, and the handle at which the snapshot will arrive.
     pub(crate) fn read(scope: SnapshotScope) -> (Self, PendingSnapshot) {
         let (sender, pending) = PendingSnapshot::channel();
@@ -87,10 +95,15 @@ impl Command {
         ExpectedEffect {
             edits: self.edits(),
             is_running: match self {
-                Self::Run => Some(true),
+                Self::Run | Self::RunBackward => Some(true),
                 Self::Stop | Self::Seek(_) | Self::SetGeneration(_) | Self::Undo | Self::Redo => Some(false),
                 #[cfg(any(browser, test))]
                 Self::SkipTo(_) => Some(false),
+                _ => None,
+            },
+            is_backward: match self {
+                Self::Run => Some(false),
+                Self::RunBackward => Some(true),
                 _ => None,
             },
             is_hyper: if let Self::Hyperspeed(is_on) = self { Some(*is_on) } else { None },
@@ -99,7 +112,7 @@ impl Command {
 
     /// Whether the command may edit or step the world.
     pub(crate) fn changes_cells(&self) -> bool {
-        self.edits() || matches!(self, Self::Run | Self::Seek(_))
+        self.edits() || matches!(self, Self::Run | Self::RunBackward | Self::Seek(_))
     }
 
     /// Whether the command may change the list of edits.
@@ -120,6 +133,8 @@ impl Command {
     /// Whether the command is meant for the generation that the user sees or has just asked for, and so must wait for a
     /// short seek or a rewind to end.
     pub(super) fn needs_cells(&self) -> bool {
-        self.edits() || matches!(self, Self::Read(scope, _) if !matches!(scope, SnapshotScope::AsLastEdited))
+        self.edits()
+            || matches!(self, Self::RunBackward)
+            || matches!(self, Self::Read(scope, _) if !matches!(scope, SnapshotScope::AsLastEdited))
     }
 }

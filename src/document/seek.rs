@@ -66,7 +66,7 @@ pub(super) fn goal_of(
         seek.kind != SeekKind::Tick && (!matches!(target, SeekTarget::Back) || seek.is_in_transit(clock))
     };
     let base = current.filter(counts).map_or(timeline.generation(), |seek| &seek.progress.goal).clone();
-    let start = timeline.start().clone();
+    let start = timeline.earliest();
     Ok(match target {
         SeekTarget::Step => base + 1u32,
         SeekTarget::BigStep => base + speed.big_step(),
@@ -76,6 +76,6 @@ pub(super) fn goal_of(
             return Err(Error::invalid(format!("this run starts at generation {}", abridged(start))));
         }
         SeekTarget::Generation(goal) | SeekTarget::Scrub(goal) => goal.max(start),
-        SeekTarget::Reset => start,
+        SeekTarget::Reset => timeline.start().clone(),
     })
 }

@@ -83,6 +83,10 @@ pub(crate) struct Status {
     /// The generation to draw. Hold it only while drawing, because its cells are on loan.
     pub(crate) frame: Arc<Frame>,
     pub(crate) is_running: bool,
+    /// Whether the run, or else the last one, goes backward.
+    pub(crate) is_backward: bool,
+    /// Whether the present can run backward.
+    pub(crate) is_reversible: bool,
     pub(crate) seek: Option<SeekProgress>,
     pub(crate) speed: Speed,
     pub(crate) is_hyper: bool,
@@ -123,6 +127,7 @@ pub(crate) struct Status {
 pub(crate) struct ExpectedEffect {
     pub(super) edits: bool,
     pub(super) is_running: Option<bool>,
+    pub(super) is_backward: Option<bool>,
     pub(super) is_hyper: Option<bool>,
 }
 
@@ -133,6 +138,7 @@ impl Status {
         Self {
             pending_edits: self.pending_edits + u32::from(effect.edits),
             is_running: effect.is_running.unwrap_or(self.is_running),
+            is_backward: effect.is_backward.unwrap_or(self.is_backward),
             is_hyper: effect.is_hyper.unwrap_or(self.is_hyper),
             ..self
         }
@@ -165,6 +171,8 @@ pub(crate) enum PlaybackEvent {
     Settled(BigUint),
     /// A run has stopped at this generation, as its schedule asks.
     ReachedStop(BigUint),
+    /// Generation 0 has been given this number, so that the world can go further back.
+    Renumbered(BigUint),
     /// `auto` has taken the place of this engine, which was chosen but cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
     /// The graphics device was lost and the world goes on, as the message explains.

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::snapping::turned_area;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Quadtree, RootSquare, Turn};
 use crate::cells::{Planes, Rect};
@@ -69,13 +70,8 @@ impl Clip {
     /// Returns the clip rotated or reflected about the middle of its area.
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         let trees = self.trees.as_ref().map(|tree| Arc::new(tree.turned(turn)));
-        Self { trees, area: turn.of(&self.area), rule: self.rule }.at(&turned_area(&self.area, turn).first())
+        Self { trees, area: turn.of(&self.area), rule: self.rule }.at(&turned_area(&self.area, turn, self.rule).first())
     }
-}
-
-/// The rectangle that `area` covers once it is turned about its middle. Four equal turns restore it exactly.
-pub(crate) fn turned_area(area: &Rect, turn: Turn) -> Rect {
-    turn.of(area).centred_on(&area.middle())
 }
 
 /// Returns a tree in which every cell of `area` is set, wrapped round or cut off as the topology demands.

@@ -6,6 +6,7 @@ mod figure;
 mod flood;
 mod operation;
 mod selection;
+mod snapping;
 mod stencil;
 mod stroke;
 #[cfg(test)]
@@ -17,5 +18,6 @@ pub(crate) use self::figure::{Figure, FigureKind};
 pub use self::operation::PasteMode;
 pub(crate) use self::operation::{Edit, Ink};
 pub(crate) use self::selection::Selection;
+pub(crate) use self::snapping::snapped;
 pub(crate) use self::stencil::Stencil;
 pub(crate) use self::stroke::Stroke;

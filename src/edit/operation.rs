@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use super::clip::{CellReader, Clip, all_of, moved, placed, turned_area};
+use super::clip::{CellReader, Clip, all_of, moved, placed};
 use super::figure::Figure;
 use super::flood::flooded;
 use super::selection::Selection;
+use super::snapping::turned_area;
 use super::stroke::Stroke;
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
@@ -188,7 +189,7 @@ impl Edit {
                 patcher.replace(lifted, instead.clone().unwrap_or(clip).moved_by(offset).placed(topology, budget)?)
             }
             Self::Turn(selection, turn) => {
-                if !topology.holds(&turned_area(&selection.area, *turn)) {
+                if !topology.holds(&turned_area(&selection.area, *turn, rule)) {
                     return Err(Error::invalid(format!("once turned, the selection would not fit on the {topology}")));
                 }
                 let clip = selection.lifted(spec, budget, patcher.read)?;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::clip::{CellReader, Clip, all_of, moved, placed, turned_area};
+use super::clip::{CellReader, Clip, all_of, moved, placed};
+use super::snapping::turned_area;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Quadtree, Turn};
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::rule::Rule;
 use crate::world::{Spec, Topology};
 
 /// A rectangle of a world, or only some of the cells in it, such as those of one object.
@@ -44,9 +46,9 @@ impl Selection {
     }
 
     /// Returns the selection that holds these cells once they have been turned about the middle of the area.
-    pub(crate) fn turned(&self, turn: Turn) -> Self {
+    pub(crate) fn turned(&self, turn: Turn, rule: Rule) -> Self {
         let corner = turn.of(&Rect::new(Point::default(), self.area.width.clone(), self.area.height.clone())).first();
         let turned = |mask: &Arc<Quadtree>| Arc::new(mask.turned(turn).moved_by(&Point::default().minus(&corner)));
-        Self { area: turned_area(&self.area, turn), mask: self.mask.as_ref().map(turned) }
+        Self { area: turned_area(&self.area, turn, rule), mask: self.mask.as_ref().map(turned) }
     }
 }

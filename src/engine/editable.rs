@@ -88,6 +88,17 @@ impl EditableSimulation {
         outcome
     }
 
+    /// Like [`Self::poll_advance`], but steps backward. The world must be reversible.
+    pub(crate) fn poll_retreat(
+        &mut self,
+        generations: &BigUint,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Result<Polled<()>> {
+        (self.shown, self.versions) = (None, Planes::default());
+        self.simulation.run_backward(generations, cancel, deadline, |run| run.polled())
+    }
+
     /// Returns the planes of the current generation and the newest census. A census that is out of date is asked for
     /// again by each call.
     pub(crate) fn drawables(&mut self) -> Result<&(Planes<Drawable>, LatestCensus)> {

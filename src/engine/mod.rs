@@ -22,6 +22,7 @@ mod ping_pong;
 pub(crate) mod plan;
 #[cfg(feature = "gpu")]
 mod recovering_engine;
+mod reversing;
 mod run;
 mod simulation;
 mod sleep;
@@ -39,6 +40,7 @@ pub use self::options::Options;
 pub(crate) use self::options::{Purpose, Setup};
 pub(crate) use self::pending_world::PendingWorld;
 pub(crate) use self::plan::Plan;
+pub(crate) use self::reversing::inverse_rule;
 pub(crate) use self::run::Effort;
 pub use self::simulation::Simulation;
 pub(crate) use self::wait::{Blocker, Polled, ready, wait_for};

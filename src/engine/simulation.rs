@@ -44,15 +44,17 @@ pub struct Simulation {
     pool: Option<Pool>,
     engine: Box<dyn Engine>,
     plan: Plan,
-    spec: Spec,
-    generation: BigUint,
+    pub(super) spec: Spec,
+    pub(super) generation: BigUint,
+    /// Whether the engine has the inverse of the world's rule, in order to run backward.
+    pub(super) is_reversed: bool,
     metadata: Metadata,
     pastes: PasteSchedule,
     /// Whether a paste has changed the obstacles, which stepping otherwise never does, since this was last cleared.
     pub(super) has_pasted_obstacles: bool,
     /// The setup with which the engine was last started. An edit that needs a new engine uses it again.
     setup: Setup,
-    effort: Effort,
+    pub(super) effort: Effort,
     changed_cells: Vec<u64>,
     /// The warnings that have not been taken yet. They are collected only in a simulation made by [`Self::new`].
     warnings: Arc<Mutex<Vec<String>>>,
@@ -78,6 +80,7 @@ impl Simulation {
             plan,
             spec,
             generation,
+            is_reversed: false,
             metadata,
             pastes: world.pastes().clone(),
             has_pasted_obstacles: false,
@@ -94,7 +97,7 @@ impl Simulation {
     pub(super) fn restart(&mut self, world: &World, setup: &Setup) -> Result<()> {
         let (kind, budget) = (self.engine(), setup.budget.unlimited());
         let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
-        self.engine = parked(setup.budget.exhausted());
+        (self.engine, self.is_reversed) = (parked(setup.budget.exhausted()), false);
         (self.spec, self.setup) = (world.spec(), setup.clone());
         self.take_time_from(world);
         let started = in_pool(self.pool.as_ref(), || start_engine(world, setup));
@@ -138,11 +141,7 @@ impl Simulation {
         mut progress: impl FnMut(&BigUint),
     ) -> Result<()> {
         let generations = generations.into();
-        if generations > BigUint::from(1u32) << STEP_EXPONENT {
-            return Err(Error::too_large(format!(
-                "the number of generations is too large: the limit is 2^{STEP_EXPONENT}"
-            )));
-        }
+        check_step(&generations)?;
         let target = self.generation() + generations;
         while *self.generation() < target && !cancel.load(Ordering::Relaxed) {
             self.advance_until(
@@ -205,6 +204,9 @@ impl Simulation {
         deadline: Instant,
         configure: fn(RunControl) -> RunControl,
     ) -> (Option<Vec<u64>>, Result<Polled<()>>) {
+        if let Err(error) = self.face_forward() {
+            return (None, Err(error));
+        }
         let clock = self.setup.clock.clone();
         let run = RunControl::new(generations.clone(), cancel, &clock, deadline);
         let mut run = configure(run.starting_at(self.spec.rule, &self.generation));
@@ -284,7 +286,7 @@ impl Simulation {
         if let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Plane::Tree(_))) {
             return self.active_cells_of_trees(cells, cancel).map(Polled::Ready);
         }
-        let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
+        let is_odd = self.spec.rule.alternates() && self.generation.bit(0) != self.is_reversed;
         self.with_engine(|engine| engine.class().active_cells(is_odd, cancel))
     }
 
@@ -436,4 +438,14 @@ impl std::fmt::Debug for Simulation {
             self.generation
         )
     }
+}
+
+/// Refuses a step of more generations than the limit.
+pub(super) fn check_step(generations: &BigUint) -> Result<()> {
+    if *generations > BigUint::from(1u32) << STEP_EXPONENT {
+        return Err(Error::too_large(format!(
+            "the number of generations is too large: the limit is 2^{STEP_EXPONENT}"
+        )));
+    }
+    Ok(())
 }

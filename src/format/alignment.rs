@@ -27,8 +27,8 @@ impl PatternStart {
         if parity.x && self.corner.parity() != parity && self.spec.topology != Topology::Unbounded {
             (self.generation, parity) = (self.generation - 1u32, Parity::default());
         }
-        if parity.x {
-            self.spec.rule = self.spec.rule.with_block_steps_exchanged();
+        if self.generation.bit(0) {
+            self.spec.rule = self.spec.rule.with_steps_exchanged();
         }
         Self { corner: self.corner.plus(&Point::new(1, 1)).rounded_down_to(parity), ..self }
     }

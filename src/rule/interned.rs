@@ -211,6 +211,11 @@ impl Rule {
         self.has_blocks() || (self.is_triangular() && !self.capabilities().has_long_range_limits)
     }
 
+    /// Whether a pattern of a Margolus or triangular rule runs the same only after an even number of generations.
+    pub(crate) fn counts_in_twos(&self) -> bool {
+        self.reads_position() && self.alternates()
+    }
+
     /// The rule whose step from an even generation undoes this rule's step from an even generation, and likewise for
     /// odd ones. Returns `None` unless the rule is a reversible Margolus rule.
     pub(crate) fn inverse(&self) -> Option<Self> {
@@ -218,15 +223,16 @@ impl Rule {
         Self::alternating(even?, odd?).ok()
     }
 
-    /// The Margolus rule that replaces blocks in even generations as this one does in odd ones, and the reverse. That
+    /// The Margolus or triangular rule that has this one's table for odd generations in even ones, and the reverse. That
     /// is another rule only for a pair, or if the background flashes. A rule of any other family is returned unchanged.
-    pub(crate) fn with_block_steps_exchanged(&self) -> Self {
-        match (self.margolus(), self.0.halves) {
-            (Some(rule), _) => Self::new(Family::Margolus(rule.with_steps_exchanged())),
-            (None, Some([even, odd])) if self.has_blocks() => {
+    pub(crate) fn with_steps_exchanged(&self) -> Self {
+        match (self.family(), self.0.halves) {
+            (Family::Margolus(rule), _) => Self::new(Family::Margolus(rule.with_steps_exchanged())),
+            (Family::Triangular(rule), _) => Self::new(Family::Triangular(rule.with_steps_exchanged())),
+            (_, Some([even, odd])) if self.reads_position() => {
                 Self::new(Family::Alternating([odd.family(), even.family()]))
             }
-            (None, _) => *self,
+            _ => *self,
         }
     }
 

@@ -116,6 +116,13 @@ pub(super) const AFTER_FILES: Names = &[
     (&["LowDeath without Death"], "B368/S012345678"),
     (&["Mazectric with Mice"], "B37/S1234"),
     (&["Pedestrian Life without Death"], "B38/S012345678"),
+    (&["BBM", "billiardballmachine"], "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
+    (&["Critters"], "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"),
+    (&["HPP Gas"], "M0,8,4,12,2,10,9,14,1,6,5,13,3,11,7,15"),
+    (&["Sand"], "M0,4,8,12,4,12,12,13,8,12,12,14,12,13,14,15"),
+    (&["Single Rotation", "margsingrot"], "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15"),
+    (&["Tron"], "M15,1,2,3,4,5,6,7,8,9,10,11,12,13,14,0"),
+    (&["Life 4644"], "B4/S456L"),
 ];
 
 /// The built-in names that mean a different rule in LifeViewer, each with the rule that it means there.

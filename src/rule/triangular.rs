@@ -102,16 +102,24 @@ impl TriangularRule {
         let (NeighbourCounts { birth, survival }, most) = (self.counts, self.neighbours.count());
         let mirrored = |counts: u16| counts.reverse_bits() >> (15 - most);
         let inverted = NeighbourCounts { birth: mirrored(survival), survival: mirrored(birth) };
-        let complement = |counts: NeighbourCounts| {
-            let all = (2 << most) - 1;
-            NeighbourCounts { birth: all ^ counts.birth, survival: all ^ counts.survival }
-        };
         match (self.has_b0(), survival >> most == 1, is_odd) {
             (false, ..) => self.counts,
-            (true, true, _) => complement(inverted),
-            (true, false, false) => complement(self.counts),
+            (true, true, _) => self.complement(inverted),
+            (true, false, false) => self.complement(self.counts),
             (true, false, true) => inverted,
         }
+    }
+
+    /// The rule whose [stored](Self::stored) counts are this one's, with the even and the odd ones exchanged.
+    pub(super) fn with_steps_exchanged(self) -> Self {
+        let odd = self.stored(true);
+        if odd == self.stored(false) { self } else { Self { counts: self.complement(odd), ..self } }
+    }
+
+    /// The counts under which a cell is alive exactly when it would be dead under `counts`.
+    fn complement(self, counts: NeighbourCounts) -> NeighbourCounts {
+        let all = (2 << self.neighbours.count()) - 1;
+        NeighbourCounts { birth: all ^ counts.birth, survival: all ^ counts.survival }
     }
 }
 

@@ -178,11 +178,12 @@ impl Sample {
     /// Converts the sample to a [`World`], by writing it as RLE, reading that back, and adding the obstacles.
     pub(crate) fn world(&self) -> World {
         // The reader lines a Margolus or triangular pattern up with the first step of its rule. So the rows start at even
-        // coordinates, and a Margolus sample is given its generation afterwards.
+        // coordinates, and such a sample is given its generation afterwards.
         let [xs, ys] = self.spans(0);
         let (left, top) = self.centred((xs.start, ys.start));
         let (xs, ys, left, top) = (xs.start - (left & 1)..xs.end, ys.start - (top & 1)..ys.end, left & !1, top & !1);
-        let later = self.rule.text.starts_with('M').then_some(self.generation);
+        let later =
+            self.rule.text.parse().is_ok_and(|rule: crate::Rule| rule.reads_position()).then_some(self.generation);
         let (RuleModel { text, file, .. }, suffix) = (&self.rule, self.shape.suffix());
         let mut rle = format!("#CXRLE Pos={left},{top} Gen={}\n", if later.is_some() { 0 } else { self.generation });
         rle += &format!("x = {}, y = {}, rule = {text}{suffix}\n", xs.end - xs.start, ys.end - ys.start);

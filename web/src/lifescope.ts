@@ -312,6 +312,7 @@ export class LifescopeViewer extends HTMLElement {
     const seeks = request === "step" || request === "back" || typeof request === "object";
     try {
       if (request === "play") await this.play();
+      else if (request === "playBackward") await this.#enqueueRunCall(true, (was) => was || this.#control(request));
       else if (request === "reset") await this.reset();
       else if (request === "open") open(await this.link(), "_blank", "noopener");
       else if (request === "share") return await this.#share();

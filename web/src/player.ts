@@ -10,6 +10,7 @@ import {
   Pause,
   Play,
   Plus,
+  Rewind,
   Scan,
   Share2,
   SkipBack,
@@ -35,6 +36,7 @@ const KEYS = new Map<string, PlayerRequest>([
   [" ", "step"],
   ["b", "back"],
   ["Backspace", "back"],
+  ["u", "playBackward"],
   ["r", "reset"],
   ["-", "slower"],
   ["+", "faster"],
@@ -89,6 +91,7 @@ export class Player {
   readonly #figures = element("span", "figures");
   readonly #speed = element("span", "speed");
   readonly #toggle: HTMLButtonElement;
+  readonly #backward: HTMLButtonElement;
   readonly #autofit: HTMLButtonElement;
   readonly #timeline: TimelineSlider;
   readonly #fullScreen: FullScreen;
@@ -107,6 +110,8 @@ export class Player {
     );
     expand.onclick = () => this.#fullScreen.toggle();
     this.#toggle = label(button("toggle", "toggle"), Play, "Play", "Enter");
+    this.#backward = label(button("backward", "playBackward"), Rewind, "Play backward", "U");
+    this.#backward.hidden = true;
     this.#autofit = label(button("fit", "autofit"), Scan, "Keep it fitted", "Shift+F");
     this.#timeline = new TimelineSlider(element("input", "timeline"), request, () => this.#isPlaying);
     const zoomIn = label(button("zoom-in", "zoomIn"), ZoomIn, "Zoom in", "]");
@@ -118,6 +123,7 @@ export class Player {
       "buttons",
       label(button("reset", "reset"), SkipBack, "Reset", "R"),
       label(button("back", "back"), StepBack, "Back one generation", "B"),
+      this.#backward,
       this.#toggle,
       label(button("step", "step"), StepForward, "Step", "Space"),
       label(button("slower", "slower"), Minus, "Slower", "-"),
@@ -145,6 +151,8 @@ export class Player {
     this.#state = state;
     this.canvas.ariaLabel = name || "Pattern";
     this.#autofit.ariaPressed = String(state?.keepsFitted ?? false);
+    this.#backward.hidden = (state?.playsBackward ?? null) === null;
+    this.#backward.ariaPressed = String(state?.playsBackward ?? false);
     write(this.#speed, state?.speed ?? "");
     write(this.#figures, state ? `Generation ${state.generation}\nPopulation ${state.population}` : "");
     this.#timeline.show(state);

@@ -76,6 +76,8 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("chevron", Claim::Is("Spaceship of period 6, c/2 orthogonal")),
     ("snowflake", Claim::Is("Oscillator of period 6")),
     ("bug", Claim::Is("Spaceship of period 5, 4c/5 orthogonal")),
+    ("critters-glider", Claim::Is("Spaceship of period 4, c/2 orthogonal")),
+    ("triangle-ship", Claim::Is("Spaceship of period 3, 2c/3 orthogonal")),
     ("klein-glider", Claim::Is("Oscillator of period 192")),
     ("tube-ring", Claim::Copies(2, 16)),
 ];

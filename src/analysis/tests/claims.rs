@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::testing::{Sample, Shape, any_glued_shape, any_life_model, any_model, any_tube_shape};
+use crate::testing::{Sample, Shape, any_glued_shape, any_life_model, any_model, any_position_model, any_tube_shape};
 
 type States = BTreeMap<(i64, i64), u8>;
 
@@ -76,6 +76,15 @@ proptest! {
         let is_supported = !rule.is_larger_than_life() || matches!(shape, Shape::Walled([0, 0]));
         // A long range needs a plain grid that is wider than its neighbourhood.
         let shape = if is_supported { shape } else { Shape::Torus([4 * rule.reach + 2 + size % 2 * 2, 4 * rule.reach + 2], [0, 0]) };
+        check_claims(&Sample::soup(rule, shape, size, seed), 24, 12);
+    }
+
+    #[test]
+    fn the_claims_about_blocks_and_triangles_hold(
+        rule in any_position_model(), sides in [0..4i64, 0..4i64], wraps: bool, size in 1..5i64, seed: u64
+    ) {
+        let sides = sides.map(|side| 2 * side);
+        let shape = if wraps && sides != [0; 2] { Shape::Torus(sides, [0, 0]) } else { Shape::Walled(sides) };
         check_claims(&Sample::soup(rule, shape, size, seed), 24, 12);
     }
 

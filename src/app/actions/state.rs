@@ -70,7 +70,9 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         ClearEnvelope => ready_if(rule.has_envelope()),
         SelectObject | CopyObject => ready_if(workspace.pointed.object().is_some()),
         CopyApgcode => ready_if(workspace.pointed.object().is_some() || editor.selected_apgcode().is_some()),
-        Back => ready_if(status.frame.generation > status.span.start),
+        Back => ready_if(status.is_reversible || status.frame.generation > status.span.start),
+        RunBackward if status.is_reversible => Switch(status.is_running && status.is_backward),
+        RunBackward => ActionState::Unavailable,
         Cut | Clear | Fill | GoToSelection => ready_if(editor.selection.is_some()),
         TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack | NudgeLeft | NudgeRight | NudgeUp
         | NudgeDown => ready_if(editor.selection.is_some() || editor.floating.is_some()),

@@ -171,6 +171,7 @@ actions! {
     Time 0 Step       StepForward   "Step" [PLAIN Space] "Step one generation";
     Time 0 BigStep    FastForward   "Big step" [PLAIN Tab] "Step 64 frames' worth";
     Time 0 Back       StepBack      "Back" [PLAIN B] "Step back one generation";
+    Time 0 RunBackward Rewind       "Run backward" [] "Run a reversible Margolus rule backward, or stop";
     Time 0 Cancel     X             "Cancel" [PLAIN Escape] "Drop a paste, stop, or deselect";
     Time 1 Advance    ChevronsRight "Advance…" [PLAIN N] "Advance N generations";
     Time 1 GoTo       Hash          "Go to generation…" [PLAIN G] "Go to generation N";

@@ -143,15 +143,23 @@ impl Editor {
     /// Pastes the floating cells as if the pointer were at `cell`. Returns the area that they cover, or `None` if there
     /// is nothing to paste.
     pub(crate) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
-        let (floating, frame) = (self.floating.take()?, playback.status().frame);
+        let (floating, status) = (self.floating.take()?, playback.status());
         self.drop_paste();
-        let (config, rule) = (frame.config, floating.rule_for(&frame));
+        let (config, rule) = (status.frame.config, floating.rule_for(&status.frame));
+        // The paste is lined up for one generation, so a world that is on the move must not be in another when it lands.
+        let generation = floating
+            .generation_for(&status.frame)
+            .filter(|generation| status.is_running || status.seek.is_some() || *generation != status.frame.generation);
+        generation.iter().for_each(|generation| playback.send(Command::Seek(SeekTarget::Scrub(generation.clone()))));
         if rule != config.spec.rule {
             playback.send(Command::Reconfigure(WorldConfig { spec: Spec { rule, ..config.spec }, ..config }));
         }
-        let clip = floating.cells.clip()?.clone().moved_by(cell);
+        let clip = floating.cells.clip()?.clone().moved_by(&floating.offset_for(cell, &status.frame));
         let area = clip.area.clone();
         playback.send(Command::Edit(Edit::Paste(clip, self.toolset.paste_mode), None));
+        if generation.is_some() && status.is_running {
+            playback.send(Command::resume(&status));
+        }
         Some(area)
     }
 
@@ -162,7 +170,7 @@ impl Editor {
         self.object.take_if(|object| self.selection.as_ref() != Some(&object.selection.area));
         self.selection_move.take_if(|moving| !moving.is_current(self.selection.as_ref(), playback));
         if let Some(moving) = &mut self.selection_move {
-            moving.poll(status.frame.config.spec.rule, environment);
+            moving.poll(environment);
             self.follow_move();
             // A move is sent only once earlier edits are done, so moves that come faster than the world can make them
             // are merged.
@@ -298,7 +306,7 @@ impl Editor {
         if let Some(floating) = &mut self.floating {
             floating.turn(turn);
         } else if let Some(selection) = self.selected(playback) {
-            let turned = selection.turned(turn);
+            let turned = selection.turned(turn, playback.status().frame.config.spec.rule);
             playback.send(Command::Edit(Edit::Turn(selection.clone(), turn), None));
             self.reselect(if topology.holds(&turned.area) { turned } else { selection }, playback);
             self.moved = self.selection.clone();
@@ -335,6 +343,9 @@ impl Editor {
     /// Steps the paste, or else the selection, by `steps` generations without stepping the rest of the world.
     pub(crate) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
         self.selection_move.take_if(|moving| !moving.can_step());
+        let frame = playback.status().frame;
+        let rule = self.floating.as_ref().map_or(frame.config.spec.rule, |floating| floating.rule_for(&frame));
+        let steps = if rule.counts_in_twos() { 2 * steps } else { steps };
         if let Some(floating) = &mut self.floating {
             floating.cells.wanted += steps;
         } else if let Some(moving) = self.current_or_new_move(playback) {

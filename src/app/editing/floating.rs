@@ -1,5 +1,7 @@
 //! A paste that follows the pointer until it is placed.
 
+use num_bigint::BigUint;
+
 use super::stepped_clip::SteppedClip;
 use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
@@ -8,7 +10,7 @@ use crate::app::session::notices::Notices;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::Frame;
-use crate::edit::Clip;
+use crate::edit::{Clip, snapped};
 use crate::engine::plan;
 use crate::error::Error;
 use crate::format::Loaded;
@@ -27,6 +29,7 @@ pub(crate) struct FloatingPaste {
 /// A pattern that has been read in order to be pasted.
 pub(super) struct LoadedPaste {
     clip: Clip,
+    generation: BigUint,
     warnings: Vec<String>,
     source: WorldSource,
 }
@@ -48,7 +51,7 @@ impl LoadedPaste {
             };
             let clip = Clip::around(world.cells().to_trees(budget)?, world.rule());
             let clip = clip.ok_or_else(|| Error::invalid("the pattern has no cells to paste"))?;
-            Ok(PasteOutcome::Loaded(Box::new(Self { clip, warnings, source })))
+            Ok(PasteOutcome::Loaded(Box::new(Self { clip, generation: world.generation().clone(), warnings, source })))
         })
     }
 
@@ -56,7 +59,11 @@ impl LoadedPaste {
     pub(super) fn into_floating(self, frame: &Frame, notices: &mut Notices) -> FloatingPaste {
         self.warnings.into_iter().for_each(|warning| notices.warn(warning));
         let (rule, own_rule) = (self.clip.rule, frame.config.spec.rule);
-        let floating = FloatingPaste { rule: Some(rule), source: Some(self.source), ..FloatingPaste::new(self.clip) };
+        let mut floating =
+            FloatingPaste { rule: Some(rule), source: Some(self.source), ..FloatingPaste::new(self.clip) };
+        if rule.counts_in_twos() {
+            floating.cells.generation = self.generation;
+        }
         if floating.rule_for(frame) != own_rule {
             notices.tell(format_args!("The paste is for {rule}, which this empty world will take"));
         } else if rule != own_rule && rule != own_rule.without_suffix() {
@@ -69,7 +76,7 @@ impl LoadedPaste {
 impl FloatingPaste {
     /// A paste that the pointer holds by its middle.
     pub(super) fn new(clip: Clip) -> Self {
-        let offset = Point::default().minus(&clip.area.middle());
+        let offset = snapped(&Point::default().minus(&clip.area.middle()), clip.rule);
         Self { cells: SteppedClip::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
     }
 
@@ -85,8 +92,27 @@ impl FloatingPaste {
         self.rule.filter(is_taken).unwrap_or(spec.rule)
     }
 
-    /// Rotates or flips the paste about the pointer.
+    /// The generation in which the paste is to land, if that matters. It is the one in `frame`, or the next if the
+    /// cells are in the wrong phase for a rule whose even and odd steps differ by more than a shift.
+    pub(super) fn generation_for(&self, frame: &Frame) -> Option<BigUint> {
+        let rule = self.rule.map(|_| self.rule_for(frame)).filter(Rule::counts_in_twos)?;
+        let is_out_of_phase = frame.generation.bit(0) != self.cells.generation.bit(0);
+        Some(&frame.generation + u8::from(is_out_of_phase && rule.with_steps_exchanged() != rule))
+    }
+
+    /// The offset by which the cells are placed when the pointer is at `cell`. It lines a pattern up with the blocks or
+    /// triangles of the world in `frame`.
+    pub(super) fn offset_for(&self, cell: &Point, frame: &Frame) -> Point {
+        let spec = Spec { rule: self.rule_for(frame), ..frame.config.spec };
+        let generations = self.generation_for(frame).unwrap_or_default() + &self.cells.generation;
+        self.rule.and(spec.aligned_parity(&generations)).map_or(cell.clone(), |parity| cell.rounded_down_to(parity))
+    }
+
+    /// Rotates or flips the paste about the pointer, or about its own middle if it must stay lined up.
     pub(super) fn turn(&mut self, turn: Turn) {
-        self.cells.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first()));
+        match self.rule {
+            Some(rule) if rule.reads_position() => self.cells.transform(|clip| clip.turned(turn)),
+            _ => self.cells.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first())),
+        }
     }
 }

@@ -54,7 +54,8 @@ impl Overlay {
         let wall = || theme::colour(palette.obstacle_under(rule));
         if let Some(floating) = &editor.floating {
             if let Some(clip) = floating.cells.clip() {
-                let area = clip.area.moved_by(&cell.unwrap_or(middle));
+                let area =
+                    clip.area.moved_by(&floating.offset_for(&cell.unwrap_or(middle), &context.playback.status().frame));
                 outline(&painter, canvas, &area, 0.08);
                 self.show_cells(&painter, canvas, clip, &area, wall());
             }

@@ -10,14 +10,16 @@ use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, SnapshotScope};
-use crate::edit::{Clip, Edit, Selection, moved};
+use crate::edit::{Clip, Edit, Selection, moved, snapped};
 use crate::playback::Playback;
 use crate::rule::Rule;
 
 pub(super) struct SelectionMove {
     /// The selection before the move began.
     first: Selection,
+    /// How far the user has moved the selection. The rule may make the cells land a little short of that.
     pub(super) offset: Point,
+    rule: Rule,
     /// The selection's cells, for stepping. They are read from the world only when the user first steps the selection.
     cells: Option<SteppedClip>,
     /// The job that is reading the selection's cells.
@@ -43,6 +45,7 @@ impl SelectionMove {
         Self {
             first,
             offset,
+            rule: status.frame.config.spec.rule,
             cells: None,
             reading_cells: None,
             waiting_steps: 0,
@@ -60,7 +63,10 @@ impl SelectionMove {
     /// The selection's area after the move. If stepped cells have left the original area, it is their bounding box.
     pub(super) fn area(&self) -> Rect {
         let stepped = self.cells.as_ref().and_then(SteppedClip::clip).map(|clip| &clip.area);
-        stepped.filter(|cells| !self.first.area.contains(cells)).unwrap_or(&self.first.area).moved_by(&self.offset)
+        stepped
+            .filter(|cells| !self.first.area.contains(cells))
+            .unwrap_or(&self.first.area)
+            .moved_by(&snapped(&self.offset, self.rule))
     }
 
     /// Whether a move or a step has been asked for, but has not been sent to the world yet.
@@ -95,28 +101,28 @@ impl SelectionMove {
         });
     }
 
-    pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) {
+    pub(super) fn poll(&mut self, environment: &mut Environment) {
         if let Some(outcome) = Job::finished(&mut self.reading_cells) {
             self.cells = environment.notices.checked(outcome).flatten();
             let steps = std::mem::take(&mut self.waiting_steps);
             self.cells.iter_mut().for_each(|cells| cells.wanted = steps);
         }
-        self.has_moved |= self.cells.as_mut().is_some_and(|cells| cells.poll(rule, environment));
+        self.has_moved |= self.cells.as_mut().is_some_and(|cells| cells.poll(self.rule, environment));
     }
 
     /// Sends the world the cells' present place and phase, replacing the edit that was sent before. Returns the
     /// selection of the cells in that place.
     pub(super) fn send(&mut self, playback: &Playback) -> Selection {
-        let (selection, offset) = (self.first.clone(), self.offset.clone());
+        let (selection, offset) = (self.first.clone(), snapped(&self.offset, self.rule));
         let edit = match self.cells.as_ref().map(SteppedClip::clip) {
             Some(None) => Edit::Clear(selection),
-            stepped => Edit::Move { selection, offset, instead: stepped.flatten().cloned() },
+            stepped => Edit::Move { selection, offset: offset.clone(), instead: stepped.flatten().cloned() },
         };
         playback.send(Command::Amend(edit, self.gesture));
         (self.has_moved, self.changes_sent) = (false, playback.changes_sent());
         let area = self.area();
         let mask = match (&self.first.mask, self.cells.as_ref().and_then(SteppedClip::clip)) {
-            (Some(_), Some(stepped)) => Some(moved(stepped.trees.live.clone(), &self.offset.minus(&area.first()))),
+            (Some(_), Some(stepped)) => Some(moved(stepped.trees.live.clone(), &offset.minus(&area.first()))),
             (mask, _) => mask.clone(),
         };
         Selection { area, mask }

@@ -15,7 +15,7 @@ pub(crate) struct SteppedClip {
     /// The original cells, which are phase 0.
     first: Clip,
     /// The generation of the original cells. Its parity matters under a B0 rule or an alternating one.
-    generation: BigUint,
+    pub(super) generation: BigUint,
     /// The phase that the user has asked for, in generations from the original.
     pub(super) wanted: i64,
     /// The latest phase that has been computed.

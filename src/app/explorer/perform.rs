@@ -138,7 +138,8 @@ impl Explorer {
             FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
             StepPiece | StepPieceBack => editor.step(if action == StepPiece { 1 } else { -1 }, playback, environment),
             NudgeLeft | NudgeRight | NudgeUp | NudgeDown => {
-                let along = |less, more| i32::from(action == more) - i32::from(action == less);
+                let stride = 1 + i32::from(playback.status().frame.config.spec.rule.reads_position());
+                let along = |less, more| stride * (i32::from(action == more) - i32::from(action == less));
                 editor.nudge(&Point::new(along(NudgeLeft, NudgeRight), along(NudgeUp, NudgeDown)), playback);
                 editor.finish_move(playback);
             }
@@ -186,6 +187,8 @@ impl Explorer {
 
             // Time.
             RunOrStop => playback.send(if status.is_running { Command::Stop } else { Command::Run }),
+            RunBackward if status.is_running && status.is_backward => playback.send(Command::Stop),
+            RunBackward => playback.send(Command::RunBackward),
             Step => playback.send(Command::Seek(SeekTarget::Step)),
             BigStep => playback.send(Command::Seek(SeekTarget::BigStep)),
             Back => playback.send(Command::Seek(SeekTarget::Back)),
@@ -195,7 +198,8 @@ impl Explorer {
             Faster => playback.send(Command::Faster),
             Hyperspeed if status.is_hyper => playback.send(Command::Hyperspeed(false)),
             Hyperspeed => {
-                [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command))
+                let run = if status.is_running { Command::resume(&status) } else { Command::Run };
+                [Command::Hyperspeed(true), run].into_iter().for_each(|command| playback.send(command))
             }
             Advance => *dialog = Some(dialogs::advance()),
             SetSpeed => *dialog = Some(dialogs::set_speed(status.speed)),

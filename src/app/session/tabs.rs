@@ -205,7 +205,7 @@ impl Tabs {
                 workspace.playback.send(Command::Stop);
                 workspace.will_resume = true;
             } else if shown.contains(&workspace.id) && std::mem::take(&mut workspace.will_resume) {
-                workspace.playback.send(Command::Run);
+                workspace.playback.send(Command::resume(&workspace.playback.status()));
             }
         }
         if follower.is_none() {

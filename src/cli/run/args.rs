@@ -16,6 +16,9 @@ pub(in crate::cli) struct RunArgs {
     /// Steps after loading: 1000, 1_000, 1e12 or 2^200; 0 converts a file
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub(super) generations: BigUint,
+    /// Step backward, under a reversible Margolus rule such as Critters
+    #[arg(long, conflicts_with_all = ["csv", "seeds"])]
+    pub(super) backward: bool,
     /// Save the result as .rle, .mc, .cells, .lif or .vaca, with .gz to compress; - writes RLE to standard output
     #[arg(short, long, value_name = "FILE", conflicts_with = "seeds")]
     pub(super) output: Option<PathBuf>,

@@ -27,6 +27,7 @@ use crate::analysis::Report;
 use crate::engine::{Purpose, Setup, Simulation};
 use crate::error::{Error, ErrorKind};
 use crate::format;
+use crate::numbers::distance;
 use crate::platform::Instant;
 use crate::world::World;
 
@@ -42,6 +43,9 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         return seeds::print_each(&args.world, seeds, &setup, |world, setup| run_one_seed(args, &world, setup));
     }
     let mut simulation = engine_args::start(args.world.require(setup.budget)?, &setup)?;
+    if args.backward {
+        simulation.prepare_retreat(&args.generations)?;
+    }
     if let (Some(_), Some(grid)) = (args.ascii, simulation.spec().topology.grid())
         && grid.cells() > MOST_ON_TERMINAL as u64
         && io::stdout().is_terminal()
@@ -59,7 +63,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
 
     let (start, mut time) = (simulation.generation().clone(), Duration::ZERO);
     let outcome = step(&mut simulation, args, csv.as_mut(), &mut time);
-    let left = &start + &args.generations - simulation.generation();
+    let left = &args.generations - distance(&start, simulation.generation());
     let stopped = format!("stopped at generation {}, with {left} to go", simulation.generation());
     match &outcome {
         Err(error) if error.kind() == ErrorKind::Device => return outcome.map(|()| ExitCode::FAILURE).context(stopped),

@@ -26,6 +26,9 @@ pub(super) fn step(
     mut csv: Option<&mut CsvWriter>,
     time: &mut Duration,
 ) -> Result<()> {
+    if args.backward {
+        return step_backward(simulation, &args.generations, time);
+    }
     let progress = Progress::new("generation", simulation.generation(), &args.generations);
     let goal = simulation.generation() + &args.generations;
     csv.iter_mut().try_for_each(|csv| csv.record(simulation))?;
@@ -48,6 +51,14 @@ pub(super) fn step(
         csv.iter_mut().filter(|_| *simulation.generation() > before).try_for_each(|csv| csv.record(simulation))?;
     }
     csv.map_or(Ok(()), CsvWriter::flush)
+}
+
+fn step_backward(simulation: &mut Simulation, generations: &BigUint, time: &mut Duration) -> Result<()> {
+    let (progress, start) = (Progress::new("step", &BigUint::ZERO, generations), simulation.generation().clone());
+    let started = Instant::now();
+    let outcome = simulation.retreat_with(generations.clone(), &CANCEL, |reached| progress.show(&(&start - reached)));
+    *time += started.elapsed();
+    outcome
 }
 
 /// Steps a batch of generations and writes their rows, if rows are close together and the engine can count populations

@@ -60,8 +60,12 @@ impl Document {
             self.drop_scheduled_speeds();
         }
         match *command {
-            Command::Run if self.is_running => {}
+            Command::Run if self.is_running && !self.is_backward => {}
+            Command::RunBackward => self.run_backward()?,
             Command::Run => {
+                if std::mem::take(&mut self.is_backward) && self.is_running {
+                    self.halt();
+                }
                 self.ran_from_settled = self.is_settled();
                 self.set_running(true);
                 self.pace.restart();
@@ -130,7 +134,8 @@ impl Document {
             self.events.push(PlaybackEvent::Refused(dropped));
         }
         self.queue.retain(|command| {
-            !(matches!(command, Command::Run | Command::Seek(_)) || (is_rewinding && command.needs_cells()))
+            !(matches!(command, Command::Run | Command::RunBackward | Command::Seek(_))
+                || (is_rewinding && command.needs_cells()))
         });
         self.queue.extend(later.into_iter().skip(is_recovering.into()));
         if !is_recovering {
@@ -176,7 +181,7 @@ impl Document {
     }
 
     /// Stops, and lets `change` put the timeline and the plots on another run.
-    fn change_run(&mut self, change: impl FnOnce(&mut Timeline, RunPlots) -> Result<()>) -> Result<()> {
+    pub(super) fn change_run(&mut self, change: impl FnOnce(&mut Timeline, RunPlots) -> Result<()>) -> Result<()> {
         self.halt();
         self.backfill.start_again();
         self.activity.forget_run();

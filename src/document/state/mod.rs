@@ -2,6 +2,7 @@
 //! delayed. This file decides what each poll does; `commands.rs` carries out the commands, and `stepping.rs` the seeks.
 
 mod commands;
+mod reversing;
 mod scheduling;
 mod stepping;
 
@@ -48,6 +49,8 @@ pub(crate) struct Document {
     pace: Pace,
     clock: Clock,
     is_running: bool,
+    /// Whether the run, or else the last one, goes backward.
+    is_backward: bool,
     /// Whether a run is held back before its next tick, so that another world can catch up.
     is_held: bool,
     seek: Option<ActiveSeek>,
@@ -87,6 +90,7 @@ impl Document {
             pace: Pace::new(clock.clone()),
             clock,
             is_running: false,
+            is_backward: false,
             is_held: false,
             seek: None,
             schedule: RunSchedule::default(),
@@ -154,6 +158,8 @@ impl Document {
         let status = Status {
             frame: self.presenter.frame.clone(),
             is_running: self.is_running,
+            is_backward: self.is_backward,
+            is_reversible: self.timeline.check_reversible().is_ok(),
             seek: self.user_seek().cloned(),
             speed: self.pace.speed(),
             is_hyper: self.pace.is_hyper(),

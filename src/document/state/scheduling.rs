@@ -28,6 +28,9 @@ impl Document {
     /// Begins the tick that is due. It ends early at a cue or a stop, and goes to the start instead of reaching the
     /// loop's generation. A run that is already past the loop goes on.
     pub(super) fn begin_tick(&mut self) {
+        if self.is_backward {
+            return self.begin_backward_tick();
+        }
         let present = self.timeline.generation().clone();
         let full = &present + self.pace.tick();
         let goal = self.schedule.next_landing(&present).map_or(&full, |landing| landing.min(&full)).clone();
@@ -47,7 +50,11 @@ impl Document {
         let generation = self.timeline.generation().clone();
         self.dwell = Dwell::default();
         self.take_scheduled_speed();
-        if is_tick && self.schedule.stop.as_ref() == Some(&generation) {
+        if self.is_running && self.is_backward {
+            if generation == self.timeline.earliest() {
+                self.halt();
+            }
+        } else if is_tick && self.schedule.stop.as_ref() == Some(&generation) {
             self.halt();
             self.events.push(PlaybackEvent::ReachedStop(generation));
         } else if self.is_running {

@@ -12,11 +12,15 @@ use crate::document::seek::{ActiveSeek, SeekKind, goal_of};
 use crate::document::status::{PlaybackEvent, SeekProgress};
 use crate::engine::{Polled, ready};
 use crate::error::{Error, Result};
+use crate::numbers::distance;
 use crate::platform::Instant;
 
 impl Document {
     pub(super) fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
         self.set_running(false);
+        if matches!(target, SeekTarget::Back) && self.seek.is_none() {
+            self.make_room_before_zero()?;
+        }
         let announces_arrival = matches!(target, SeekTarget::Ahead(_) | SeekTarget::Generation(_));
         let goal = goal_of(target, self.seek.as_ref(), &self.timeline, self.pace.speed(), &self.clock)
             .inspect_err(|_| self.halt())?;
@@ -25,10 +29,15 @@ impl Document {
     }
 
     /// Replaces any seek with one to `goal`. It is a rewind, whatever `kind` says, if it goes back or replaces a
-    /// rewind.
+    /// rewind. A tick that can step backward is the exception.
     pub(super) fn begin_seek(&mut self, goal: BigUint, kind: SeekKind) -> &mut ActiveSeek {
         let from = self.timeline.generation().clone();
-        let kind = if goal < from || self.seek_kind() == Some(SeekKind::Rewind) { SeekKind::Rewind } else { kind };
+        let retreats = kind == SeekKind::Tick && self.is_backward && self.timeline.can_retreat_to(&goal);
+        let kind = if (goal < from && !retreats) || self.seek_kind() == Some(SeekKind::Rewind) {
+            SeekKind::Rewind
+        } else {
+            kind
+        };
         if kind != SeekKind::Tick {
             self.pace.restart();
         }
@@ -64,13 +73,18 @@ impl Document {
             self.begin_tick();
         }
         let Some(ActiveSeek { progress: seek, kind, estimator, .. }) = &mut self.seek else { return Ok(()) };
-        if *kind != SeekKind::Tick {
+        // An edit in the middle of a backward tick leaves only a checkpoint to go back by.
+        let is_cut_off = seek.goal < *self.timeline.generation() && !self.timeline.can_retreat_to(&seek.goal);
+        if *kind != SeekKind::Tick || is_cut_off {
             self.timeline.jump_toward(&seek.goal)?;
         }
         let (before, effort) = (self.timeline.generation().clone(), self.timeline.simulation().effort());
         self.is_waiting |= self.timeline.advance_toward(&seek.goal, cancel, deadline)?.is_pending();
         if *kind != SeekKind::Rewind {
-            self.pace.count(self.timeline.generation() - &before, self.timeline.simulation().effort().since(effort));
+            self.pace.count(
+                distance(self.timeline.generation(), &before),
+                self.timeline.simulation().effort().since(effort),
+            );
         }
         (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
         let remaining = (&seek.goal).max(&seek.reached) - &seek.reached;

@@ -7,6 +7,7 @@ mod editing;
 mod memory;
 mod pastes;
 mod renumbering;
+mod reversing;
 mod schedules;
 mod speeds;
 mod whole_edits;

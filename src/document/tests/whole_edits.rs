@@ -111,7 +111,7 @@ fn a_mask_limits_a_selection_to_its_cells_even_across_a_seam() {
     for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::LeftToRight, Turn::TopToBottom] {
         let mut document = start(&world.clone().with_cells(own).unwrap(), EngineKind::Cpu);
         carry_out(&mut document, Command::Edit(Edit::Turn(selection.clone(), turn), None));
-        let turned = selection.turned(turn);
+        let turned = selection.turned(turn, Rule::default());
         assert_eq!(turned.mask.as_ref().unwrap().population(), 4u32.into());
         assert!(contents(&after(&mut document, Command::Edit(Edit::Clear(turned), None))).live.is_empty());
     }

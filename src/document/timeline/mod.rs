@@ -4,6 +4,7 @@
 //! the oldest become part of the start.
 
 mod renumbering;
+mod reversing;
 
 use std::sync::atomic::AtomicBool;
 
@@ -17,7 +18,7 @@ use super::snapshot::CatchUp;
 use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
-use crate::edit::{Clip, Edit, Selection};
+use crate::edit::{Clip, Edit, Selection, snapped};
 use crate::engine::{
     ActiveCells, Drawable, EditableSimulation, LatestCensus, Plan, Polled, Purpose, Setup, Simulation, plan, ready,
 };
@@ -120,7 +121,8 @@ impl Timeline {
     /// Whether going to `generation` would load a checkpoint, either because it is in the past or as a short cut.
     pub(super) fn would_jump(&self, generation: &BigUint) -> bool {
         let goal = self.history.moment_at(generation);
-        goal < self.now() || self.checkpoints.latest_up_to(&goal).0 > self.now()
+        !self.prefers_retreat_to(generation)
+            && (goal < self.now() || self.checkpoints.latest_up_to(&goal).0 > self.now())
     }
 
     /// Whether a new engine might not fit while the old generation is still being shown.
@@ -129,7 +131,7 @@ impl Timeline {
     }
 
     /// Loads the last checkpoint that is not after `generation`, if `generation` is in the past or that checkpoint is
-    /// ahead of the present. Otherwise it does nothing.
+    /// ahead of the present. Otherwise it does nothing, and nor does it if stepping backward is quicker.
     pub(super) fn jump_toward(&mut self, generation: &BigUint) -> Result<()> {
         if self.would_jump(generation) {
             self.offer_checkpoint()?;
@@ -162,13 +164,16 @@ impl Timeline {
         })
     }
 
-    /// Steps toward `generation`, which is not in the past, until about `deadline`.
+    /// Steps toward `generation` until about `deadline`. It may be in the past only if [`Self::can_retreat_to`] it.
     pub(super) fn advance_toward(
         &mut self,
         generation: &BigUint,
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Result<Polled<()>> {
+        if generation < self.generation() {
+            return self.retreat_toward(generation, cancel, deadline);
+        }
         self.timed(|replay, history| replay.apply_due(history.edits()))?;
         if generation > self.generation() {
             // A checkpoint is taken just before a step, so that an edit does not have to copy cells that the checkpoint
@@ -301,10 +306,15 @@ impl Timeline {
     pub(super) fn lifted(&mut self, selection: &Selection) -> Result<Polled<(World, Point)>> {
         let (spec @ Spec { rule, .. }, budget) = (self.spec(), self.budget());
         let lifted = ready!(self.with_room(|present| present.reading(|read| selection.lifted(spec, budget, read)))?);
-        let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
+        // Under a Margolus or triangular rule, the cells keep the parity of their position and of their generation.
+        let moved = Clip::around(lifted.trees, rule).map(|clip| {
+            let corner = snapped(&clip.area.first(), rule);
+            (corner.clone(), clip.moved_by(&Point::default().minus(&corner)).trees)
+        });
         let (corner, trees) = moved.unwrap_or_default();
         let world = World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_planes(), budget)?;
-        Ok(Polled::Ready((world, corner)))
+        let is_odd = rule.counts_in_twos() && self.generation().bit(0);
+        Ok(Polled::Ready((world.with_generation(u8::from(is_odd).into()), corner)))
     }
 
     /// Drops the checkpoints and the engine's spare memory.

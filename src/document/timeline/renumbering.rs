@@ -13,9 +13,11 @@ impl Timeline {
     ///
     /// The new run is current even if its engine then fails to start, so the call can safely be repeated.
     pub(in crate::document) fn set_generation(&mut self, generation: &BigUint, plots: RunPlots) -> Result<()> {
-        if generation == self.generation() {
-            return Ok(());
-        }
+        if generation == self.generation() { Ok(()) } else { self.begin_run(generation, plots) }
+    }
+
+    /// Like [`Self::set_generation`], but starts a new run even if the number stays the same.
+    pub(in crate::document) fn begin_run(&mut self, generation: &BigUint, plots: RunPlots) -> Result<()> {
         let start = self.present().world()?.with_generation(generation.clone());
         let run = StoredRun {
             history: self.history.begin_next_run(generation),

@@ -9,7 +9,7 @@ use crate::testing::{
 
 /// Returns a setup for `gpu` if `is_gpu` is set. Otherwise it returns one for each other engine and instruction set,
 /// and one for `auto`.
-fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
+pub(super) fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
     #[cfg(feature = "gpu")]
     if is_gpu {

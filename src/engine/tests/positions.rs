@@ -1,8 +1,10 @@
 //! Tests of Margolus, triangular and partitioned rules on each engine that runs them.
 
-use super::families::{check_sample, check_skipping};
+use super::families::{check_sample, check_skipping, setups_for};
 use super::*;
-use crate::testing::{Sample, Shape, any_partitioned_model, any_position_model, seeded};
+use crate::testing::{
+    Sample, Shape, any_partitioned_model, any_position_model, any_reversible_model, seeded, states_of,
+};
 
 /// Generates grids. The corner's coordinates are odd where half of a side is, and only a bounded grid has odd sides.
 fn any_grid() -> impl Strategy<Value = Shape> {
@@ -30,6 +32,40 @@ fn few_steps() -> impl Strategy<Value = Vec<u32>> {
 fn roomy_shape() -> impl Strategy<Value = Shape> {
     let shapes = &[Shape::Torus([702, 300], [0; 2]), Shape::Walled([450, 263]), Shape::Torus([460, 202], [0, 6])];
     prop::sample::select(&shapes[..])
+}
+
+/// Takes a sample forward with the per-cell stepper, and then back and forth on each engine.
+fn check_retreat(mut sample: Sample, steps: u32, is_gpu: bool) {
+    let first = sample.clone();
+    (0..steps).for_each(|_| sample.step());
+    let last = sample.world();
+    for setup in setups_for(&last, is_gpu) {
+        let mut simulation = Simulation::with_setup(&last, &setup).unwrap();
+        if last.has_obstacles() {
+            return assert!(simulation.retreat(1u32).unwrap_err().to_string().contains("obstacles"));
+        }
+        let mut check = |step: fn(&mut Simulation, u32) -> crate::Result<()>, steps: u32, expected: &Sample| {
+            step(&mut simulation, steps).unwrap();
+            let found = simulation.world().unwrap();
+            assert!(states_of(&found) == expected.states(), "{} on {expected:?}", setup.engine);
+            assert_eq!((found.rule(), found.generation().bit(0)), (last.rule(), expected.world().generation().bit(0)));
+        };
+        check(Simulation::retreat, steps, &first);
+        // This goes past generation 0.
+        check(|simulation, steps| simulation.retreat(steps).and(simulation.advance(steps)), 5, &first);
+        check(Simulation::advance, steps, &sample);
+    }
+}
+
+#[test]
+fn a_world_without_a_certain_past_does_not_run_backward() {
+    for (rule, grid, reason) in
+        [("Life", "T8,8", "Margolus"), ("Sand", "T8,8", "reversible"), ("Tron", "P8,8", "edges")]
+    {
+        let world = World::new(rule.parse().unwrap(), grid.parse().unwrap());
+        let refusal = Simulation::new(&world, &Default::default()).unwrap().retreat(1u32).unwrap_err();
+        assert!(refusal.to_string().contains(reason), "{rule}");
+    }
 }
 
 #[test]
@@ -100,6 +136,14 @@ proptest! {
     }
 
     #[test]
+    fn reversible_rules_run_backward(
+        rule in any_reversible_model(), seed: u64, steps in 1..20u32,
+        shape in prop::sample::select(&[Shape::PLANE, Shape::Torus([30, 14], [0; 2]), Shape::Torus([0, 10], [0; 2]), Shape::Torus([20, 12], [4, 0])][..])
+    ) {
+        check_retreat(Sample::soup(rule, shape, 20, seed), steps, false);
+    }
+
+    #[test]
     fn partitioned_rules_match_the_per_cell_stepper(rule in any_partitioned_model(), wraps: bool, seed: u64) {
         let shape = if wraps { Shape::Torus([13, 9], [0; 2]) } else { Shape::PLANE };
         check_sample(Sample::soup(rule, shape, 12, seed), &[1, 4], false);
@@ -122,9 +166,14 @@ proptest! {
 
     #[test]
     fn gpu_shifted_tori_match_the_per_cell_stepper(
-        rule in crate::testing::any_reversible_model(), shape in any_shifted_torus(), seed: u64
+        rule in any_reversible_model(), shape in any_shifted_torus(), seed: u64
     ) {
         check_sample(Sample::soup(rule, shape, 600, seed), &[1, 9], true);
+    }
+
+    #[test]
+    fn gpu_runs_backward(rule in any_reversible_model(), seed: u64) {
+        check_retreat(Sample::soup(rule, Shape::Torus([70, 34], [0; 2]), 70, seed), 11, true);
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     let margin = margin_of(export);
     let (x, y, width, height) = (x - margin[0], y - margin[1], width + margin[0], height + margin[1]);
     let is_odd = export.world.generation().bit(0);
-    let rule = if is_odd { export.rule.with_block_steps_exchanged() } else { export.rule };
+    let rule = if is_odd { export.rule.with_steps_exchanged() } else { export.rule };
     // Golly honours `#CXRLE` only as the first line. It is left out for a pattern at the origin of the plane at
     // generation 0, so that such a pattern is still centred when it is opened on a grid.
     if let Some(generation) = export.generation() {

@@ -1,6 +1,7 @@
 //! Tests that apply across the formats: round trips, untidy and damaged files, and limits. Also the helpers for the
 //! other test files.
 
+mod alignment;
 mod databases;
 mod golly;
 mod names;

@@ -67,6 +67,10 @@ impl PasteSchedule {
         Self { index, start: start.into() }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.index.is_none()
+    }
+
     /// The first generation after `generation` in which there is a paste.
     pub(crate) fn next_after(&self, generation: &BigUint) -> Option<BigUint> {
         let (PasteIndex { listed, repeated, .. }, now) = (&**self.index.as_ref()?, self.time_of(generation));

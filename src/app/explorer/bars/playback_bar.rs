@@ -36,6 +36,9 @@ pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Opt
 fn show_buttons(ui: &mut Ui, controls: &mut Controls, status: &Status) {
     ui.spacing_mut().interact_size.y = 28.0;
     controls.icons(ui, [Reset, Back]);
+    if status.is_reversible {
+        controls.icons(ui, [RunBackward]);
+    }
     controls.add(ui, RunOrStop, |ui| run_button(ui, status.is_running));
     controls.icons(ui, [Step, BigStep]);
     ui.separator();

@@ -1,6 +1,7 @@
 //! Tests of the explorer's panels, dialogs and files, driven as a user would drive them. `driver.rs` has the harness,
 //! and the other files each test one feature.
 
+mod blocks;
 mod copying;
 mod daily_tools;
 mod downloads;

@@ -80,6 +80,7 @@ pub(super) enum ViewerCall {
 #[serde(rename_all = "camelCase")]
 pub(super) enum ViewerControl {
     Play,
+    PlayBackward,
     Pause,
     Step,
     Back,
@@ -264,6 +265,8 @@ pub(super) struct PlayerState {
     pub(super) stop: u32,
     pub(super) last_stop: u32,
     pub(super) keeps_fitted: bool,
+    /// Whether the world is playing backward. It is null for one that cannot.
+    pub(super) plays_backward: Option<bool>,
     pub(super) notice: Option<String>,
 }
 

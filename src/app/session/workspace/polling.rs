@@ -51,6 +51,9 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
         PlaybackEvent::ReachedStop(generation) => {
             notices.tell(format_args!("The script stops at generation {}. Run to go on", abridged(generation)));
         }
+        PlaybackEvent::Renumbered(generation) => {
+            notices.tell(format_args!("To go further back, generation 0 is now numbered {}", abridged(generation)));
+        }
         PlaybackEvent::EngineReplaced(engine) => {
             notices.tell(format_args!(
                 "The {engine} engine cannot run the world as it was then, so the engine is now auto"

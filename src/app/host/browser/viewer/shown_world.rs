@@ -70,6 +70,7 @@ impl ShownWorld {
         let (canvas, is_playing) = (&mut workspace.canvas, status.is_running || workspace.will_resume);
         let command = match control {
             ViewerControl::Play => Command::Run,
+            ViewerControl::PlayBackward => Command::RunBackward,
             // A pause only ends a run, so that it does not undo a step or a drag that came just before it.
             ViewerControl::Pause if !is_playing && !is_slow_seek(&status) => return,
             ViewerControl::Pause => Command::Stop,
@@ -140,6 +141,7 @@ impl ShownWorld {
             stop: timeline.stop_at(status.goal()),
             last_stop: timeline.stop_at(&timeline.end),
             keeps_fitted: matches!(workspace.canvas.tracking, Tracking::Fit(_)),
+            plays_backward: status.is_reversible.then_some(status.is_running && status.is_backward),
             notice,
         }
     }
