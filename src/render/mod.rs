@@ -41,7 +41,7 @@ mod view_params;
 pub(crate) use self::ages::{FADING_GENERATIONS, fading_strength};
 #[cfg(feature = "cli")]
 pub(crate) use self::annotations::ShapePainter;
-pub(crate) use self::annotations::{AnnotationView, PlacedShape, PlacedText, TextBacking, script_origin};
+pub(crate) use self::annotations::{AnnotationView, PlacedShape, PlacedText, TextBacking};
 #[cfg(feature = "gpu")]
 pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};
 pub use self::image::Image;

@@ -37,6 +37,8 @@ pub(crate) struct Palette {
     pub(crate) tenth_line: u32,
     /// The number of cells between major lines, or 0 if there are none.
     pub(crate) major_spacing: u32,
+    /// The number of cells to the right of the origin and below it at which two major lines cross.
+    pub(super) major_offset: u32,
     /// Whether a script has turned the grid lines on or off. If it has not, they fade in as the view comes close.
     pub(crate) has_grid: Option<bool>,
     /// The colour of a grid's edges or a torus's seams.
@@ -80,6 +82,7 @@ impl Palette {
         edge: 0x8d9bb5,
         outside: 0x1b1e25,
         major_spacing: 10,
+        major_offset: 0,
         has_grid: None,
         theme: None,
     };

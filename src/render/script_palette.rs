@@ -1,5 +1,7 @@
 //! The palette in which a LifeViewer script asks for its world to be drawn.
 
+use num_bigint::BigUint;
+
 use super::palette::{Palette, ThemeColours, blend};
 use crate::format::{ScriptColours, ScriptLook, ScriptSection};
 use crate::rule::Rule;
@@ -19,6 +21,11 @@ impl Palette {
             palette.tenth_line = palette.line;
         }
         palette
+    }
+
+    /// Returns this palette as it is in one generation. Major lines around the blocks of a Margolus rule move with them.
+    pub(crate) fn in_generation(self, generation: &BigUint, rule: Rule) -> Self {
+        Self { major_offset: (rule.has_blocks() && self.major_spacing == 2 && generation.bit(0)).into(), ..self }
     }
 
     /// Makes the palette of a theme. The colours for density and activity are blends of its background and live cells.

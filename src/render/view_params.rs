@@ -137,7 +137,7 @@ impl RenderRequest<'_> {
         let shift = centre.minus(&in_grid);
         let (major_spacing, major_start) = match self.paused_at.filter(|_| self.rule.has_blocks()) {
             Some(generation) => (2, u32::from(generation.bit(0))),
-            None => (self.palette.major_spacing, 0),
+            None => (self.palette.major_spacing, self.palette.major_offset),
         };
         let tens = |place: &BigInt| place - place.mod_floor(&major_spacing.max(1).into()) + major_start;
         let tenth = Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift);

@@ -7,6 +7,7 @@ use super::binary::{BinaryRule, Neighbours};
 use super::capabilities::{Capabilities, Lattice};
 use super::family::{Family, Suffix};
 use super::margolus::MargolusRule;
+use super::partitioned;
 use super::tree_rule::TreeRule;
 use crate::error::{Error, Result};
 
@@ -203,6 +204,11 @@ impl Rule {
     /// cell both have the parity of the generation.
     pub(crate) fn has_blocks(&self) -> bool {
         self.capabilities().lattice == Lattice::Blocks
+    }
+
+    /// Whether the rule is a partitioned cellular automaton (PCA), whose states are sets of moving particles.
+    pub(crate) fn is_partitioned(&self) -> bool {
+        matches!(self.family(), Family::Tree(rule) if partitioned::defines(rule))
     }
 
     /// Whether the rule's logic depends on whether a cell's own x and y are odd, wherever the edges of a grid may be.

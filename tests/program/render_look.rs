@@ -33,8 +33,10 @@ fn a_scripts_theme_and_figures_are_drawn_unless_flags_overrule_them() {
 #[test]
 fn a_label_is_drawn_around_its_cell() {
     let folder = tempdir().unwrap();
-    for comment in ["[[ LABEL 12 5 8 \"HHHH\" ]]", "Label at 12,5 scale 8: HHHH"] {
-        fs::write(folder.path().join("in.rle"), format!("#C {comment}\no!")).unwrap();
+    let (scripted, own) = ("[[ LABEL 12 5 8 \"HHHH\" ]]", "Label at 12,5 scale 8: HHHH");
+    // As in LifeViewer, a script's positions on a grid count from the grid's middle, which is its origin.
+    for (comment, rule) in [(scripted, "Life"), (own, "Life"), (scripted, "B3/S23:P61,40")] {
+        fs::write(folder.path().join("in.rle"), format!("#C {comment}\nx = 9, y = 9, rule = {rule}\no!")).unwrap();
         succeed(folder.path(), &format!("render in.rle {VIEW} -o out.png"));
         let (width, pixels) = picture(&folder.path().join("out.png"));
         let inked = (0..pixels.len()).filter(|&at| pixels[at][0] > 128 && at % width > 16);

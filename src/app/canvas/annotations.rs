@@ -75,7 +75,7 @@ fn add_text(ui: &Ui, text: &PlacedText, anchor: Pos2, shapes: &mut Vec<Shape>) {
         TextAlignment::Centre => Align::Center,
         TextAlignment::Right => Align::Max,
     };
-    // egui sets letters at the top of their line, so they are lifted by half of what the line lacks of its usual height.
+    // egui sets letters at the top of their line, so they are lifted by half of the height that the line lacks.
     let usual_height = ui.fonts_mut(|fonts| fonts.row_height(&FontId::proportional(font_size))) * scaling;
     let lift = vec2(0.0, (usual_height - text.line_height) / 2.0);
     let mut letters = TextShape::new(Pos2::ZERO, ui.painter().layout_job(job), ink);

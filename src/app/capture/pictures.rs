@@ -224,7 +224,7 @@ fn prepare_tab(
             corner,
             size,
             pixel_ratio: context.pixels_per_point(),
-            palette: &workspace.palette(settings),
+            palette: &workspace.palette(settings).in_generation(&frame.generation, frame.config.spec.rule),
             view_mode: settings.view_mode(),
             has_trails: settings.trails,
             has_icons: settings.icons,

@@ -23,8 +23,6 @@ pub(crate) struct Places {
     /// The cell that a script's points of interest are measured from.
     middle: Point,
     rule: Rule,
-    /// The cell that a script's labels are measured from.
-    corner: Point,
     /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
     /// Whether the bookmarks are shown as a row of buttons under the canvas.
@@ -34,8 +32,8 @@ pub(crate) struct Places {
 }
 
 impl Places {
-    pub(crate) fn new(corner: Point, middle: Point, rule: Rule) -> Self {
-        Self { corner, middle, rule, ..Self::default() }
+    pub(crate) fn new(middle: Point, rule: Rule) -> Self {
+        Self { middle, rule, ..Self::default() }
     }
 
     /// Parses the comments again if they have changed, and returns whether they had.
@@ -62,8 +60,8 @@ impl Places {
     /// interest. Returns `None` if no label shows near there.
     fn nearest_label(&self, view: &Place) -> Option<String> {
         const REACH: f64 = 300.0;
-        let Point { x, y } = view.cell.minus(&self.corner);
-        let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(&place).unwrap_or(f64::MAX));
+        let Point { x, y } = &view.cell;
+        let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(place).unwrap_or(f64::MAX));
         let points_away =
             |label: &Annotation| (label.points[0][0] - x).hypot(label.points[0][1] - y) / view.scale.exp2();
         let shown = self.look.annotations.iter().filter_map(|own| match &own.kind {

@@ -150,7 +150,7 @@ impl<'a> Frames<'a> {
             activity,
             view_mode: self.sampler.view_mode,
             camera,
-            palette,
+            palette: palette.in_generation(self.simulation.generation(), spec.rule),
             // No cell is fading yet in a loop's first frame, so fading would show as a jump.
             has_afterglow: self.screenplay.start.is_none(),
             budget: self.setup.budget,

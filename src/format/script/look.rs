@@ -62,7 +62,8 @@ pub(crate) struct ScriptColours {
 }
 
 impl ScriptLook {
-    pub(super) fn read(script: &Script, metadata: &Metadata) -> Self {
+    /// Reads the look. `track` has the velocities of the east, south, west and north edges that the camera follows.
+    pub(super) fn read(script: &Script, metadata: &Metadata, track: Option<[f64; 4]>) -> Self {
         let (mut look, mut annotations) = (Self::default(), AnnotationReader::new());
         script.follow(ScriptTopic::Look, |command| look.follow(command, &mut annotations));
         look.annotations = annotations.finish();
@@ -71,9 +72,8 @@ impl ScriptLook {
                 *text = with_credits(text, metadata);
             }
         }
-        let mut velocities = script.about(ScriptTopic::Camera).filter_map(tracked_velocity);
-        look.camera_velocity = velocities.next().unwrap_or_default();
-        look
+        let [east, south, west, north] = track.unwrap_or_default();
+        Self { camera_velocity: [east.midpoint(west), south.midpoint(north)], ..look }
     }
 
     fn follow(&mut self, command: &ScriptCommand, annotations: &mut AnnotationReader) -> Result<(), SkipReason> {
@@ -187,7 +187,7 @@ impl ScriptLook {
         let ramp_lengths = self.ramp_lengths.map(|length| length.unwrap_or(RAMP_GENERATIONS));
         theme.background = states[0];
         // The states of any other rule are drawn each in one colour, and leave no trail.
-        let has_ramps = rule.states() == 2 || rule.has_dying_states();
+        let has_ramps = rule.states() == 2 || rule.has_dying_states() || rule.is_partitioned();
         if ramp_lengths[0] == 0 || rule.states() > 2 {
             theme.alive = [states[1]; 2];
         }
@@ -224,17 +224,6 @@ fn colour_at_end(command: &ScriptCommand) -> Result<u32, SkipReason> {
     }
     let first = last.checked_sub(2).filter(|&first| first > 0).ok_or(SkipReason::BadArguments)?;
     (first..=last).try_fold(0, |colour, at| Ok(colour << 8 | command.number_in(at, 0.0..=255.0)? as u32))
-}
-
-/// The velocity at which a command moves the camera, or `None` unless it is one of the `TRACK` commands.
-fn tracked_velocity(command: &ScriptCommand) -> Option<[f64; 2]> {
-    let pair = |at: usize| Some([command.number(at).ok()?, command.number(at + 1).ok()?]);
-    match command.keyword {
-        "TRACK" => pair(0),
-        "TRACKLOOP" => pair(1),
-        "TRACKBOX" => pair(0).zip(pair(2)).map(|(one, other)| [0, 1].map(|axis| (one[axis] + other[axis]) / 2.0)),
-        _ => None,
-    }
 }
 
 /// Puts the pattern's name and author in place of the first `#N` and `#O` in a label.

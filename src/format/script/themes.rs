@@ -16,6 +16,8 @@ pub(crate) struct ScriptTheme {
     pub(crate) lines: [u32; 2],
     /// The number of cells between major grid lines, or 0 if there are none.
     pub(crate) major_spacing: u32,
+    /// The colours of states 1 to 15 of a partitioned rule.
+    particles: [u32; 15],
 }
 
 /// Stands for a first dying state whose colour is one even step from that of a live cell toward that of the last.
@@ -108,6 +110,51 @@ const THEMES: [(&str, u32, [u32; 12]); 20] = [
     ]),
 ];
 
+/// The colours of states 1 to 15 of a partitioned (PCA) rule, in each of the [`THEMES`].
+#[rustfmt::skip]
+const PARTICLE_COLOURS: [[u32; 15]; 20] = [
+    [   0x404040, 0x404040, 0x808080, 0x404040, 0x808080, 0x808080, 0xc0c0c0, 0x404040,
+        0x808080, 0x808080, 0xc0c0c0, 0x808080, 0xc0c0c0, 0xc0c0c0, 0xffffff],
+    [   0x0080ff, 0x00ff80, 0x00c0c0, 0x8000ff, 0x0000ff, 0x6080c0, 0x80ffe0, 0xff0080,
+        0x6060c0, 0x8080ff, 0x80e0ff, 0xc000c0, 0xff80e0, 0xe080e1, 0xe0e0ff],
+    [   0x800000, 0x800030, 0xc00030, 0x803030, 0xc04000, 0xc03040, 0xe03040, 0x803000,
+        0xc03000, 0xc00040, 0xe03040, 0xc04030, 0xe04030, 0xe04040, 0xffc000],
+    [   0x0080ff, 0x00ff80, 0x00c0c0, 0x4000ff, 0x0000ff, 0x3080c0, 0x40ffe0, 0x008080,
+        0x3080c0, 0x4080ff, 0x40e0ff, 0x0060c0, 0x4080e0, 0x3880ff, 0xe0ffe0],
+    [   0x009600, 0x326400, 0x32c800, 0x960000, 0x4b1900, 0xc86400, 0xc8e100, 0x643200,
+        0x64c800, 0x194b00, 0x96ff00, 0xc83200, 0xe1c800, 0xffe100, 0xffff00],
+    [   0x808080, 0x808080, 0x909090, 0x808080, 0x909090, 0x909090, 0xa0a0a0, 0x808080,
+        0x909090, 0x909090, 0xa0a0a0, 0x909090, 0xa0a0a0, 0xa0a0a0, 0xc0c0c0],
+    [   0xc0c0c0, 0xc0c0c0, 0x808080, 0xc0c0c0, 0x808080, 0x808080, 0x404040, 0xc0c0c0,
+        0x808080, 0x808080, 0x404040, 0x808080, 0x404040, 0x404040, 0x000000],
+    [   0xc0e0ff, 0xc0ffe0, 0xc000c0, 0xe0c0ff, 0x8080ff, 0x6060c0, 0x008020, 0xffc0e0,
+        0x6080c0, 0x0000ff, 0x002080, 0x00c0c0, 0x800020, 0x200080, 0x000020],
+    [   0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0,
+        0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0, 0xf0f0f0],
+    [   0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff,
+        0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff],
+    [   0xff0000, 0xc0c000, 0xe09000, 0x00c0c0, 0xc09090, 0x90c090, 0xffe0c0, 0x0000ff,
+        0xc000c0, 0x9090c0, 0xffc0ff, 0x0090e0, 0x8060e0, 0x90c0e0, 0xe0e0e0],
+    [   0xff8000, 0xe08040, 0xc0c000, 0xff1020, 0xff0000, 0xc08030, 0xffe040, 0x802040,
+        0xc06030, 0xff8040, 0xffe040, 0xc01830, 0xe08080, 0xffda70, 0xffffe0],
+    [   0x00ff7f, 0x7f00ff, 0x949494, 0x80ff09, 0xff0080, 0x0080ff, 0x019f00, 0x9f0001,
+        0xfffe60, 0x00019f, 0x60fffe, 0xfe60ff, 0x7e7d15, 0x157e7d, 0x7d157e],
+    [   0xffff00, 0xffdb00, 0xffb700, 0xff9300, 0xff6f00, 0xff4b00, 0xff2700, 0xff0000,
+        0xf00000, 0xe10000, 0xd20000, 0xc30000, 0xb40000, 0xa50000, 0x960000],
+    [   0x000000, 0x008000, 0x004000, 0xff0000, 0x800000, 0x804000, 0x552b00, 0x0000ff,
+        0x000080, 0x004080, 0x002b55, 0x800080, 0x550055, 0x552b55, 0x402040],
+    [   0x305d94, 0x3a4994, 0x9089bc, 0x4e4880, 0x8689da, 0x7c93e4, 0x8297f2, 0x4e5d76,
+        0x726bda, 0x7289ee, 0x78abf2, 0x5489bc, 0x96abd4, 0x9697de, 0xbacdff],
+    [   0xff8080, 0xc0c080, 0xe09060, 0x80c0c0, 0xc07070, 0x90c090, 0x806040, 0x8080ff,
+        0xc060c0, 0x7070c0, 0x804080, 0x6090e0, 0x4020a0, 0x206080, 0x202020],
+    [   0xff8000, 0xe08040, 0xc0c000, 0xff1020, 0xff0000, 0xc08030, 0xe0ff40, 0x802040,
+        0xc06030, 0xff8040, 0xffe040, 0xc01830, 0xe08080, 0xff8070, 0xffffe0],
+    [   0xff0000, 0x00ff00, 0x808000, 0x1010ff, 0x800080, 0x008080, 0x606060, 0xffff00,
+        0xff8000, 0x80ff00, 0xaaaa00, 0x909090, 0xaa5555, 0x55802b, 0x808040],
+    [   0xff8080, 0xc0c080, 0xe09060, 0x80c0c0, 0xc07070, 0x90c090, 0x806040, 0x8080ff,
+        0xc060c0, 0x7070c0, 0x804080, 0x6090e0, 0x4020a0, 0x206080, 0x202020],
+];
+
 /// The number of the theme that a script gives by its number or its name.
 pub(super) fn theme_number(word: &str) -> Option<usize> {
     let by_name = || THEMES.iter().position(|(name, ..)| name.eq_ignore_ascii_case(word));
@@ -119,22 +166,29 @@ impl ScriptTheme {
     pub(super) fn numbered(number: Option<usize>, rule: Rule) -> Self {
         let usual = match rule.suffix() {
             Some(Suffix::History) => "LifeHistory",
+            _ if rule.is_partitioned() => "PCA",
             _ if rule.states() > 2 => "Generations",
+            _ if rule.has_blocks() => "Margolus",
             _ => "Blues",
         };
-        let (_, major_spacing, colours) = THEMES[number.or(theme_number(usual)).unwrap_or(0)];
+        let number = number.or(theme_number(usual)).unwrap_or(0);
+        let ((_, major_spacing, colours), particles) = (THEMES[number], PARTICLE_COLOURS[number]);
+        // Under a Margolus rule, the major lines mark the blocks.
+        let major_spacing = if rule.has_blocks() { major_spacing.min(2) } else { major_spacing };
+        let has_many_states = rule.has_dying_states() || rule.is_partitioned();
         let pair = |at: usize| [colours[at], colours[at + 1]];
-        let (alive, dead) = if rule.has_dying_states() { ([colours[5]; 2], pair(8)) } else { (pair(1), pair(3)) };
-        Self { background: colours[0], alive, dead, dying: pair(6), lines: pair(10), major_spacing }
+        let (alive, dead) = if has_many_states { ([colours[5]; 2], pair(8)) } else { (pair(1), pair(3)) };
+        Self { background: colours[0], alive, dead, dying: pair(6), lines: pair(10), major_spacing, particles }
     }
 
-    /// The colour of each state from 0 on. A theme colours the states of a rule with dying states, and the first three
-    /// of History. Any other state keeps the rule's own colour.
+    /// The colour of each state from 0 on. A theme colours the states of a partitioned rule or one with dying states,
+    /// and the first three of History. Any other state keeps the rule's own colour.
     pub(super) fn state_colours(&self, rule: Rule) -> Vec<u32> {
         let mut colours = rule.colours().map_or(vec![self.background, self.alive[0]], |own| own.to_vec());
         match rule.suffix() {
             Some(Suffix::History) => colours[..3].copy_from_slice(&[self.background, self.alive[0], self.dead[0]]),
             Some(_) => colours[0] = 0,
+            None if rule.is_partitioned() => colours = [&[self.background][..], &self.particles].concat(),
             None if rule.has_dying_states() => {
                 let ([first, last], count) = (self.dying, colours.len() as u32 - 2);
                 let first = if first == BLENDED { stepped(self.alive[0], last, 1, count) } else { first };

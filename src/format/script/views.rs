@@ -34,7 +34,7 @@ impl ViewerScript {
         let script = Script::parse(&metadata.comments);
         let (playback, mut camera) = (ScriptPlayback::read(&script), CameraScript::read(&script));
         camera.waypoints.0.iter_mut().for_each(|own| own.caption = with_credits(&own.caption, metadata));
-        let (look, page) = (ScriptLook::read(&script, metadata), ScriptPage::read(&script));
+        let (look, page) = (ScriptLook::read(&script, metadata, camera.track), ScriptPage::read(&script));
         // The commands that change cells leave the comments once they are followed, so any that are here were not.
         script.follow(ScriptTopic::Cells, |command| Err(reason_left_in_comments(command)));
         let skipped = script.skipped();

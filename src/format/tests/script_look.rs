@@ -30,7 +30,8 @@ fn a_theme_is_chosen_by_name_or_number_and_colours_change_it() {
 
 #[test]
 fn states_take_their_colours_from_the_theme_or_by_number_or_name() {
-    let cases: [(&str, &str, &[u32]); 7] = [
+    let cases: [(&str, &str, &[u32]); 8] = [
+        ("2PCA4,0,4,8,3,1,10,6,11,2,9,5,13,12,14,7,15", "COLOR 2 White", &[0, 0xff0000, 0xffffff, 0x808000]),
         ("345/2/6", "THEME Fire", &[0, 0xff9000, 0xfb6c00, 0xf74800, 0xf42400, 0xf00000]),
         ("345/2/6", "THEME Book", &[0xffffff, 0, 0x303030, 0x4b4b4b, 0x656565, 0x808080]),
         ("/2/3", "THEME Blues", &[0, 0x00ffff, 0x0000ff]),

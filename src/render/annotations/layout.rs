@@ -27,12 +27,6 @@ const LEAST_AREA: f64 = 1e6;
 /// The work of one letter or corner, apart from its area, as an area in square points.
 const PIECE_WORK: f64 = 1000.0;
 
-/// The cell that a script's annotations are measured from: the origin of the plane, or the middle of a grid.
-pub(crate) fn script_origin(topology: Topology) -> Point {
-    let [x, y] = topology.sides().map(|side| side.unwrap_or(0) / 2);
-    Point::new(x, y)
-}
-
 /// A view of a world at one generation, for which annotations are laid out.
 #[derive(Clone, Copy)]
 pub(crate) struct AnnotationView<'a> {
@@ -62,7 +56,7 @@ impl AnnotationView<'_> {
             let whole = [x, y].map(|cells| cells.to_f64().unwrap_or(f64::INFINITY));
             [0, 1].map(|axis| whole[axis] + 0.5 + of_middle[axis] * self.camera.scale().exp2())
         };
-        let origin = offset_of(script_origin(self.spec.topology));
+        let origin = offset_of(Point::default());
         let own = labels.iter().rev().filter_map(|(_, place)| self.user_label(place, offset_of(place.cell.clone())));
         let scripted = look.annotations.iter().rev().flat_map(|own| self.annotation(own, origin, look.camera_velocity));
         // The shapes are taken from the top down, so that those which are left out are the ones most likely hidden.
@@ -104,9 +98,10 @@ impl AnnotationView<'_> {
         let opacity = (3.0 + self.zoom().log2() + place.scale).clamp(0.0, 1.0).sqrt() as f32;
         let anchor = self.position_of(offset).map(|place| place as f32);
         self.if_in_view(PlacedText { opacity, ..PlacedText::on_plate(&place.name, anchor, 16.0, None) })
+            .map(PlacedShape::Text)
     }
 
-    /// The shapes of one annotation, with its shadow last. `origin` is the offset to the script's origin, in cells.
+    /// The shapes of one annotation, with its shadow last. `origin` is the offset to the world's origin, in cells.
     fn annotation(&self, annotation: &Annotation, origin: Pixels, camera_velocity: Pixels) -> Vec<PlacedShape> {
         let Annotation { kind, points, style, .. } = annotation;
         let carried = if annotation.is_position_fixed { 0.0 } else { self.elapsed };
@@ -122,7 +117,7 @@ impl AnnotationView<'_> {
         if let AnnotationKind::Label(text) = kind {
             let size = size.min(TEXT_SIZES[1]) as f32;
             let text = PlacedText {
-                text: self.with_figures(text),
+                text: text.clone(),
                 anchor: anchor.map(|place| place as f32),
                 anchor_depth: 0.0,
                 size,
@@ -138,7 +133,9 @@ impl AnnotationView<'_> {
                     TextBacking::None
                 },
             };
-            return self.if_in_view(text).into_iter().collect();
+            let filled_in =
+                |text: PlacedText| PlacedShape::Text(PlacedText { text: self.with_figures(&text.text), ..text });
+            return self.if_in_view(text).map(filled_in).into_iter().collect();
         }
         let placed = |point: &Pixels| {
             let [x, y] =
@@ -215,12 +212,15 @@ impl AnnotationView<'_> {
         result + rest
     }
 
-    /// Returns a text as a shape, unless it is too faint, too small or too far away to be seen.
-    fn if_in_view(&self, text: PlacedText) -> Option<PlacedShape> {
+    /// Returns a text, unless it is too faint, too small or too far away to be seen.
+    fn if_in_view(&self, text: PlacedText) -> Option<PlacedText> {
+        /// The letters that are allowed for each code that a figure will replace.
+        const FIGURE_LETTERS: usize = 10;
         // No letter is much wider or higher than the text's size.
-        let reach = f64::from(text.size) * 1.5 * text.text.chars().count() as f64;
+        let letters = text.text.chars().count() + FIGURE_LETTERS * text.text.matches('#').count();
+        let reach = f64::from(text.size) * 1.5 * letters as f64;
         let is_near = (0..2).all(|axis| (-reach..self.size[axis] + reach).contains(&text.anchor[axis].into()));
-        (is_near && text.opacity > 0.0 && f64::from(text.size) >= TEXT_SIZES[0]).then_some(PlacedShape::Text(text))
+        (is_near && text.opacity > 0.0 && f64::from(text.size) >= TEXT_SIZES[0]).then_some(text)
     }
 
     /// Returns the visible part of some lines of this `width`, or with no width of a polygon, moved by `drop` points

@@ -11,7 +11,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::layout::{AnnotationView, script_origin};
+pub(crate) use self::layout::AnnotationView;
 #[cfg(feature = "cli")]
 pub(crate) use self::painter::ShapePainter;
 pub(crate) use self::shapes::{PlacedShape, PlacedText, TextBacking};

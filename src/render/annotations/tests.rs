@@ -53,9 +53,9 @@ fn a_label_is_on_the_middle_of_its_cell_on_every_grid() {
     assert_eq!(USUAL().anchor(LABEL), [116.0, 58.0]);
     let hexagons = Spec { rule: "B2/S34H".parse().unwrap(), ..Spec::default() };
     assert_eq!(Shot { spec: hexagons, ..USUAL() }.anchor(LABEL), [112.0, 57.0]);
-    // On a grid, positions count from its middle. On a torus that is the middle of the copy in view.
-    assert_eq!(Shot { spec: spec("Life", "P21,10"), cell: [10, 5], ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
-    assert_eq!(Shot { spec: spec("Life", "T20,10"), cell: [50, -5], ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
+    // On a grid, positions count from its middle cell. On a torus that is the middle of the copy in view.
+    assert_eq!(Shot { spec: spec("Life", "P21,10"), ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
+    assert_eq!(Shot { spec: spec("Life", "T20,10"), cell: [40, -10], ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
 }
 
 #[test]

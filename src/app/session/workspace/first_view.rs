@@ -11,7 +11,6 @@ use crate::app::travel::Places;
 use crate::document::{Command, SeekTarget};
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::gallery::{GalleryEntry, RemotePattern};
-use crate::render::script_origin;
 use crate::world::Spec;
 
 impl Workspace {
@@ -37,7 +36,7 @@ impl Workspace {
         self.fit(&frame);
         let Spec { rule, topology } = frame.config.spec;
         let origin = script.camera_origin(topology, self.whole_area(&frame).as_ref());
-        self.places = Places::new(script_origin(topology), origin.clone(), rule);
+        self.places = Places::new(origin.clone(), rule);
         self.will_resume |= script.playback.starts;
         (self.script_run.script, self.script_run.opening) = (script, Some((origin, self.area_to_fit(&frame))));
         self.start_script();
