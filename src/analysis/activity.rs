@@ -89,7 +89,7 @@ impl ActivityHistory {
             changes.merge_at(0, budget);
         }
         if !changed.is_empty() {
-            changes.push(generation, CoarsePlane { blocks: Plane::Tree(changed), level: 0 }, budget);
+            changes.push(generation, CoarsePlane { blocks: Plane::Tree(changed), level: 0 }, 2, budget);
         }
         self.last_seen = Some((generation.clone(), live));
     }
@@ -111,21 +111,21 @@ impl SpanList {
     }
 
     /// Appends the cells of a generation. Then merges spans until they are few enough and fit in a sixteenth of the
-    /// memory limit.
-    fn push(&mut self, generation: &BigUint, cells: CoarsePlane, budget: Budget) {
+    /// memory limit. `head_start` is added to every age, so the smaller it is, the more exact the newest spans stay.
+    fn push(&mut self, generation: &BigUint, cells: CoarsePlane, head_start: u32, budget: Budget) {
         self.0.push(Arc::new(ActivitySpan { first: generation.clone(), last: generation.clone(), cells }));
         let bytes = |spans: &[Arc<ActivitySpan>]| spans.iter().map(|span| span.cells.blocks.bytes()).sum::<u64>();
         while self.0.len() > MOST_SPANS || (self.0.len() > 1 && bytes(&self.0) > budget.limit() / 16) {
-            self.merge_two(generation, budget);
+            self.merge_two(generation, head_start, budget);
         }
     }
 
     /// Merges two neighbouring spans into one. It picks the pair with the least `generations covered / age`, so that
     /// recent activity keeps the most detail.
-    fn merge_two(&mut self, now: &BigUint, budget: Budget) {
+    fn merge_two(&mut self, now: &BigUint, head_start: u32, budget: Budget) {
         let coarseness = |&at: &usize| {
             let (older, newer) = (&self.0[at], &self.0[at + 1]);
-            log2(&(&newer.last - &older.first)) - log2(&(now - &newer.last + 8u32))
+            log2(&(&newer.last - &older.first)) - log2(&(now - &newer.last + head_start))
         };
         let at = (0..self.0.len() - 1).min_by(|a, b| coarseness(a).total_cmp(&coarseness(b))).unwrap_or(0);
         self.merge_at(at, budget);
@@ -172,7 +172,7 @@ impl Activity {
             None => (leaves(Some(&active_cells.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
         };
         if history.active.0.last().is_none_or(|span| span.last < *generation) {
-            history.active.push(generation, active_cells.summary.clone(), budget);
+            history.active.push(generation, active_cells.summary.clone(), 8, budget);
         }
         history.note_changes(generation, &cells.live, budget);
         Ok(Self {

@@ -64,10 +64,10 @@ fn add_line(mut points: Vec<Pos2>, stroke: Stroke, shapes: &mut Vec<Shape>) {
 }
 
 fn add_text(ui: &Ui, text: &PlacedText, anchor: Pos2, shapes: &mut Vec<Shape>) {
-    // Letters are made in whole sizes, and in fewer of the large ones, and are then scaled to the size that is wanted.
+    // Letters are made in whole sizes. Large ones are made in fewer sizes, and are scaled, which would blur small ones.
     let step = (text.size / 16.0).floor().clamp(1.0, 8.0);
     let font_size = ((text.size / step).round() * step).clamp(4.0, LARGEST_FONT);
-    let (scaling, ink) = (text.size / font_size, theme::colour(text.colour));
+    let (scaling, ink) = (if step > 1.0 { text.size / font_size } else { 1.0 }, theme::colour(text.colour));
     let mut job = LayoutJob::simple(text.text.clone(), FontId::proportional(font_size), ink, text.wrap_width / scaling);
     job.sections.iter_mut().for_each(|section| section.format.line_height = Some(text.line_height / scaling));
     job.halign = match text.alignment {

@@ -185,7 +185,7 @@ impl AnnotationView<'_> {
     fn outline_for(&self, colour: u32) -> u32 {
         match luminance(colour) {
             _ if self.stands_out(colour) => self.background,
-            ..0.15 => 0xb0b0b0,
+            ..0.08 => 0xb0b0b0,
             _ => 0,
         }
     }
