@@ -6,7 +6,6 @@ mod gallery;
 mod phone;
 mod script_look;
 mod scripted_play;
-mod scripted_play;
 mod tour;
 mod travel;
 mod triangles;
