@@ -11,6 +11,10 @@ use super::family::Suffix;
 use super::interned::Rule;
 use super::names::{FILES, OTHERS, lifeviewers_meaning, look_up, named_rules, normalised};
 use crate::error::{Error, Result, quoted};
+use crate::memory::Budget;
+
+/// The rule file for LifeViewer's `none`, under which no cell changes.
+const UNCHANGING: &str = include_str!("../../patterns/none.rule");
 
 impl FromStr for Rule {
     type Err = Error;
@@ -24,10 +28,11 @@ impl FromStr for Rule {
 }
 
 impl Rule {
-    /// Reads a name that any rule file overrides: an alias, an alias with a suffix, a suffix alone, which is Life's, or
-    /// a pair of rules with such a name in it. Returns `None` for any other text.
+    /// Reads a name that any rule file overrides: an alias, an alias with a suffix, a suffix alone, which is Life's, a
+    /// pair of rules with such a name in it, or `none`. Returns `None` for any other text.
     pub(crate) fn from_alias(text: &str) -> Option<Result<Self>> {
         let rule = match (aliases::notation_of(text), text.split_once('|')) {
+            _ if text.trim().eq_ignore_ascii_case("none") => Self::from_file(UNCHANGING, None, Budget::UNLIMITED),
             (Some(notation), _) => Self::from_notation(notation),
             (None, Some((even, odd))) => Self::from_named_pair([even, odd])?,
             (None, None) => match split_suffix(text) {

@@ -126,3 +126,10 @@ fn a_map_takes_its_states_in_each_of_lifeviewers_forms() {
         assert_eq!(text.parse().ok(), Some(expected));
     }
 }
+
+#[test]
+fn a_diagram_under_the_rule_none_keeps_all_its_states() {
+    let world = load("x = 3, y = 1, rule = None\nAByO!").unwrap().world;
+    let saved = load(written(&world.advanced(50u32).unwrap(), Format::Rle).0).unwrap().world;
+    assert_eq!(states_of(&saved), [((0, 0), 1), ((1, 0), 2), ((2, 0), 255)].into());
+}
