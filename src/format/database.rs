@@ -81,7 +81,7 @@ fn read_rest_of_cells(mut body: RleBody, lines: &mut Lines, builder: &mut WorldB
 impl<'a> DatabaseEntry<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let line = Some(line.trim()).filter(|line| !line.starts_with('#'))?;
-        // A remark after the cells may have commas and colons, and so may a name before them, which may also have a `!`.
+        // The cells end at a `!`, and any remark may follow. But a name may have a `!` too, so several are tried.
         let ends = line.match_indices('!').map(|(at, _)| at + 1).take(4).chain([line.len()]);
         ends.into_iter().find_map(|end| {
             let entry = Self::with_colons(&line[..end]).or_else(|| Self::with_commas(&line[..end]))?;

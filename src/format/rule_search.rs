@@ -179,8 +179,8 @@ pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     names
 }
 
-/// The name of the file `Foo-shared.rule`, without its extension, in which Golly keeps the colours and icons that `Foo-x`
-/// and `Foo-y` share.
+/// The name of the file `Foo-shared.rule`, without its extension, in which Golly keeps the colours and icons that
+/// `Foo-x` and `Foo-y` share.
 pub(crate) fn shared_rule_name(rule: &str) -> Option<String> {
     rule.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"))
 }

@@ -75,8 +75,8 @@ impl Fetcher {
         })
     }
 
-    /// Returns the options with this fetcher as their source of Golly's rule files. Reading with them downloads nothing,
-    /// but may wait for the cache, so it belongs in a job.
+    /// Returns the options with this fetcher as their source of Golly's rule files. Reading with them downloads
+    /// nothing, but may wait for the cache, so it belongs in a job.
     pub(crate) fn supplying(&self, options: ReadOptions) -> ReadOptions {
         ReadOptions { rule_supplier: Some(Arc::new(self.offline())), ..options }
     }

@@ -67,8 +67,8 @@ impl Rule {
         Some(spelt(even, halves[0]).and_then(read))
     }
 
-    /// Reads a rule such as `bsh`, which has a neighbourhood but no births, no survivals and no slash, and so looks like
-    /// a name. Nothing lives under it, and people use it with History to draw diagrams.
+    /// Reads a rule such as `bsh`, which has a neighbourhood but no births, no survivals and no slash, and so looks
+    /// like a name. Nothing lives under it, and people use it with History to draw diagrams.
     fn without_counts(text: &str, suffix: &str) -> Option<Self> {
         let text = text.trim().to_ascii_lowercase();
         let neighbours = ["bs", "sb", "b", "s"].into_iter().find_map(|marks| text.strip_prefix(marks))?;
@@ -79,11 +79,14 @@ impl Rule {
     /// The name that people know the rule by, such as `HighLife` or `GlideLifeHistory`. Returns `None` if it has none
     /// besides the text that it is displayed as.
     pub(crate) fn common_name(&self) -> Option<String> {
-        let base = self.without_suffix().to_string();
-        let alias = || aliases().iter().find(|alias| alias.notation == base).map(|alias| alias.name);
-        let name = RuleDescription::of(*self).map(|description| description.name).or_else(alias)?;
-        let name = format!("{name}{}", self.suffix().map_or("", Suffix::name));
-        (!self.has_file() && name != self.to_string()).then_some(name)
+        let (whole, base) = (self.to_string(), self.without_suffix().to_string());
+        let alias = |notation: &str| aliases().iter().find(|alias| alias.notation == notation).map(|alias| alias.name);
+        let of_base = RuleDescription::of(*self).map(|description| description.name).or_else(|| alias(&base));
+        let name = match of_base {
+            Some(name) => format!("{name}{}", self.suffix().map_or("", Suffix::name)),
+            None => alias(&whole)?.into(),
+        };
+        (!self.has_file() && name != whole).then_some(name)
     }
 
     /// If `name`, which was read as this rule, means another in LifeViewer, returns the notation of that one.

@@ -99,7 +99,7 @@ fn entries_for(folders: &[PathBuf], fetcher: &Fetcher) -> Vec<RuleEntry> {
     let aliases = aliases().iter().filter(|alias| has_no_file(&alias.name));
     entries.extend(aliases.map(|alias| RuleEntry::plain(alias.name, alias.notation, "", true)));
     for name in fetcher.names().into_iter().filter(has_no_file) {
-        entries.push(RuleEntry::plain(name, "Golly's, to download", &name.replace("s-", "'s "), true));
+        entries.push(RuleEntry::plain(name, "Golly's, from the gallery", &name.replace("s-", "'s "), true));
     }
     entries
 }
@@ -165,7 +165,7 @@ impl RulesPanel {
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().id_salt(search).auto_shrink(false).show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
             for &own in &found[rows] {
-                if show_row(ui, own, own.spelling == current, &mut self.previews).clicked() {
+                if show_row(ui, own, own.spelling == current || own.name == current, &mut self.previews).clicked() {
                     chosen = Some(own);
                 }
             }

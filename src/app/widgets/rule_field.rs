@@ -85,11 +85,7 @@ impl RuleField {
         has_chosen
     }
 
-    pub(super) fn has_note(&self) -> bool {
-        self.wanted.is_some() || self.other_spelling.is_some()
-    }
-
-    /// Draws what belongs under the field. Typing never starts a download, because one name may be the start of another.
+    /// Draws what belongs under the field. Typing never starts a download, because `Codd` is on the way to `Codd2`.
     pub(super) fn show_note(&mut self, ui: &mut Ui, environment: &Environment) {
         if let Some(spelling) = &self.other_spelling {
             ui.add(Label::new(RichText::new(shortened(spelling, 32)).small().weak()).truncate());

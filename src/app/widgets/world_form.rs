@@ -141,9 +141,8 @@ impl WorldForm {
     /// size is enabled only if `needs_area` is true, as for a soup.
     pub(crate) fn show(&mut self, ui: &mut Ui, needs_area: bool, environment: &Environment) -> bool {
         let has_chosen = row(ui, "Rule", |ui| self.rule.show(ui, environment));
-        if self.rule.has_note() {
-            row(ui, "", |ui| self.rule.show_note(ui, environment));
-        }
+        // The row is there even when it is empty, so that the form does not jump while a rule is typed.
+        row(ui, "", |ui| self.rule.show_note(ui, environment));
         self.show_edges(ui);
         let suffix = EDGES[self.edges].1;
         row(ui, if self.has_edges() || !needs_area { "Size" } else { "Area" }, |ui| {

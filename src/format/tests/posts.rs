@@ -92,7 +92,7 @@ fn a_name_of_several_words_is_never_cut_to_its_first() {
         ("Ebb&Flow II", "012468/37/18"),
         ("Bugs R6 variant", "R6,C0,M1,S47..81,B47..71,NM"),
     ] {
-        for text in headers(name).into_iter().chain([format!("#r {name}:T9,9\nbo$2bo$3o!")]) {
+        for text in headers(name).into_iter().chain([format!("#r {name}:T19,19\nbo$2bo$3o!")]) {
             let Loaded { world, warnings } = load(&text).unwrap();
             let found = (world.rule().to_string(), at_origin(&contents(&world).live), warnings);
             assert_eq!(found, (notation.into(), GLIDER.into(), vec![]), "{text}");

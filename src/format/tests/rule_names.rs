@@ -29,7 +29,10 @@ fn every_alias_gives_its_rule_in_a_header_with_a_grid_and_is_listed_as_it_is_dis
         assert!(rule.common_name().is_some() && Rule::from_notation(alias.name).is_err(), "{}", alias.name);
         let header = format!("x = 1, y = 1, rule = {}:T400,400\no!", alias.name);
         let Loaded { world, warnings } = load(header).expect(alias.name);
-        assert_eq!((world.rule(), world.topology()), (rule.without_suffix(), "T400,400".parse().unwrap()));
+        // An installed Golly has files for Banks's rules, which take precedence but are the same rules.
+        let is_same_file = world.rule().has_file() && world.rule().two_state_table() == rule.two_state_table();
+        assert!(world.rule() == rule.without_suffix() || is_same_file, "{}", alias.name);
+        assert_eq!(world.topology(), "T400,400".parse().unwrap());
         assert_eq!(warnings, [""; 0], "{}", alias.name);
         let on_one_line = load(format!("x = 3, y = 3, rule = {} bo$2bo$3o!", alias.name)).expect(alias.name).world;
         assert_eq!((on_one_line.rule(), contents(&on_one_line).live), (world.rule(), GLIDER.into()), "{}", alias.name);
@@ -108,9 +111,9 @@ fn a_rule_file_overrides_an_alias_in_a_folder_and_in_a_saved_pattern() {
 fn an_unknown_name_suggests_near_ones() {
     for (typed, meant) in [
         ("Glidelif", "GlideLife"),
-        ("Conwya", "conway"),
+        ("Conwya", "Conway"),
         ("amrine", "Marine"),
-        ("Day and Nihgt", "Day & Night"),
+        ("Day and Nihgt", "Day and Night"),
         ("Hex-Life", "HexLife"),
         ("Hex-Life", "Hex Life"),
         ("HihgLifeHistory", "HighLifeHistory"),
