@@ -111,9 +111,11 @@ fn a_pair_that_makes_no_sense_is_refused_with_the_reason() {
         ("B3/S23|", "each side"),
         ("B3/S23|B36/S23|B2/S", "only two"),
         ("B3/S23|B3/S9", "not 9"),
-        ("B03/S23|B3/S23", "B0"),
+        ("B03/S23|Life", "B0"),
+        ("Fizzler|Life", "only two"),
+        ("B3/S23|B3/S23/NK", "knight"),
         ("R2,C0,S2,B3|R2,C0,S2,B0", "B0"),
-        ("B3/S23|345/2/4", "number of states"),
+        ("Life|Star Wars", "number of states"),
         ("LifeHistory|HighLifeSuper", "suffix"),
         ("B3/S23|B2/S34H", "shape of cell"),
         ("B3/S23|B1/S1VHistory", "neighbourhood"),
@@ -123,7 +125,7 @@ fn a_pair_that_makes_no_sense_is_refused_with_the_reason() {
         ("W30|W105", "W105 cannot alternate"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
-        assert!(message.contains(reason), "{text}: {message}");
+        assert!(message.contains(reason) && !message.contains("did you mean"), "{text}: {message}");
     }
 }
 

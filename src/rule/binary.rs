@@ -20,7 +20,7 @@ impl Neighbours {
     /// Every other neighbour of a hexagon: N, W and SE.
     pub(super) const TRIPOD: Self = Self { mask: 0b010_100_001, suffix: "HT" };
     pub(super) const ALL: [Self; 4] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN, Self::TRIPOD];
-    /// The neighbourhoods that Golly knows, which are also those that a MAP string or a suffix such as History can have.
+    /// The neighbourhoods that Golly knows. Only these can be those of a MAP string, or of a suffix such as History.
     pub(super) const IN_GOLLY: [Self; 3] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN];
 
     /// The number of live neighbours in a neighbourhood.

@@ -106,8 +106,7 @@ fn split_suffix(text: &str) -> (&str, Option<Suffix>) {
 /// Adds to the error for an unknown rule the names that `text` was probably meant to be, if there are any. `files` has
 /// the names of rule files to consider too.
 pub(crate) fn with_similar_names(error: Error, text: &str, files: &[String]) -> Error {
-    let is_unknown = |half: &&str| !Rule::is_known(half);
-    let typed = text.split_once('|').and_then(|(even, odd)| [even, odd].into_iter().find(is_unknown)).unwrap_or(text);
+    let Some(typed) = text.split('|').find(|half| !text.contains('|') || !Rule::is_known(half)) else { return error };
     let (base, suffix) = split_suffix(typed);
     let mut names = similar_names(base, if suffix.is_some() { &[] } else { files });
     if let Some(suffix) = suffix {

@@ -50,6 +50,9 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// Like [`parse`], but the error for a family that is not run here names that family.
 fn parse_or_name_family(text: &str) -> Result<Rule> {
+    if text.contains('|') {
+        return parse(text);
+    }
     let is_counts = !is_name(text) && map_digits(text).is_none();
     // CAViewer may end a rule of range 1 with its neighbourhood, which is Moore's or hexagonal.
     let hexagonal = text.strip_suffix("/NH").map(|counts| format!("{counts}H"));
@@ -121,7 +124,7 @@ fn parse_pair(first: &str, second: &str) -> Result<Rule> {
     };
     let half = |own: &str, other: &str| {
         let text = format!("{own}{}", suffix_of(other).filter(|_| suffix_of(own).is_none()).unwrap_or_default());
-        parse(&text).or_else(|error| Rule::built_in(&text).ok_or_else(|| error.at(quoted(own))))
+        parse_or_name_family(&text).or_else(|error| Rule::built_in(&text).ok_or_else(|| error.at(quoted(own))))
     };
     match (half(first, second)?, half(second, first)?) {
         // LifeViewer starts a pair of long-range rules with its second half, and patterns are made to suit that.
@@ -188,8 +191,8 @@ impl fmt::Debug for Rule {
 }
 
 impl Rule {
-    /// The rule string to write in a file. Golly refuses hexagonal letters and tripods, so a rule that needs them becomes
-    /// a MAP string.
+    /// The rule string to write in a file. Golly refuses hexagonal letters and tripods, so a rule that needs them
+    /// becomes a MAP string.
     pub(crate) fn spelt_for_golly(&self) -> String {
         let is_known = |&neighbours: &Neighbours| match neighbours {
             Neighbours::HEXAGONAL => self.base().is_some_and(|base| base.counts_of(neighbours).is_some()),
@@ -204,8 +207,8 @@ impl Rule {
         }
     }
 
-    /// The neighbourhood in which births and survivals express the rule most simply, or `None` if none does. Both halves
-    /// of a pair get the same one, because LifeViewer refuses them otherwise.
+    /// The neighbourhood in which births and survivals express the rule most simply, or `None` if none does. Both
+    /// halves of a pair get the same one, because LifeViewer refuses them otherwise.
     fn simplest_neighbours(&self) -> Option<Neighbours> {
         let choices = match self.halves()[0].family() {
             Family::Extended { neighbours: Neighbours::HEXAGONAL, .. } => &[Neighbours::HEXAGONAL, Neighbours::TRIPOD],

@@ -135,8 +135,8 @@ fn two_states(base: TwoStateModel) -> RuleModel {
     })
 }
 
-/// Models a Wolfram rule, whose cells are stored as their difference from the background of their row. If the background
-/// flashes, state 2 marks the rows in which it is live.
+/// Models a Wolfram rule, whose cells are stored as their difference from the background of their row. If the
+/// background flashes, state 2 marks the rows in which it is live.
 fn wolfram(number: u8) -> RuleModel {
     let (is_odd, flashes) = (number % 2 == 1, number % 2 == 1 && number < 128);
     model(format!("W{number}"), 2 + u16::from(flashes), move |Surroundings { at, .. }| {

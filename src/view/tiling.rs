@@ -4,8 +4,8 @@
 //! by a linear map, and then each pixel takes the colour of the middle of its hexagon or triangle.
 //!
 //! - Each row of hexagons is drawn half a cell to the left of the one above, which is a shear.
-//! - Triangles are equilateral. Their middles are one cell apart, so each is two cells wide, and the rows are stretched.
-//!   A cell whose x + y is even points down. Larger than Life counts x and y from the top left of a grid.
+//! - Triangles are equilateral. Their middles are one cell apart, so each is two cells wide, and the rows are
+//!   stretched. A cell whose x + y is even points down. Larger than Life counts x and y from the top left of a grid.
 //!
 //! ```text
 //!   _______________
