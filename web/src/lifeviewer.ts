@@ -54,10 +54,10 @@ function convertBlocks(): void {
       const own = new EmbeddedBlock(settings, source, canvas);
       embedded.set(source, own);
       showWhenNear(own);
-      settings.limitHeight(source, false);
+      settings.limitSize(source, false);
     } else if ((isCodeBox || settings.isMultiverse) && looksLikePattern(settings.patternOf(source))) {
       addLink(block, source);
-      settings.limitHeight(source, true);
+      settings.limitSize(source, true);
     }
   }
 }

@@ -80,6 +80,20 @@ test("of several calls in a row, the last decides whether it plays", async (t) =
   assert.deepEqual([await viewer.evaluate((viewer) => viewer.playing), await generation()], [false, "0"]);
 });
 
+test("calls find a script's world at the generation that it starts from, also after a reset", async (t) => {
+  const text = "#C [[ STARTFROM 3000 AUTOSTART GPS 1 ]]\nb2o$2o$bo!";
+  const page = await site.host(await site.visitor(t));
+  const run = async (text) => {
+    const viewer = Object.assign(document.createElement("lifescope-viewer"), { textContent: text });
+    document.body.append(viewer);
+    viewer.pause();
+    const first = await viewer.advance(1);
+    await viewer.reset();
+    return [first.generation, (await viewer.advance(2)).generation, viewer.playing];
+  };
+  assert.deepEqual(await page.evaluate(run, text), ["3001", "3002", false]);
+});
+
 test("the timeline and the keys move through time, also after an advance", async (t) => {
   const { page, viewer, isAt } = await open(await site.visitor(t), 'speed="10"', "r-pentomino");
   await page.getByText("10 a second").waitFor();

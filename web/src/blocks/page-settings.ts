@@ -64,8 +64,10 @@ export class PageSettings {
     return this.limitsWidth ? Math.min(width, Math.max(sourceWidth, NARROWEST_LIMIT)) : width;
   }
 
-  /** Shortens a source element that is taller than the page's limit. */
-  limitHeight(source: HTMLElement, isCodeBox: boolean): void {
+  /** Shortens a source element that is taller than the page's limit, and keeps it from widening a phone's page. */
+  limitSize(source: HTMLElement, isCodeBox: boolean): void {
+    if (source instanceof HTMLTextAreaElement)
+      Object.assign(source.style, { maxWidth: "100%", boxSizing: "border-box" });
     const most = this.#sourceHeight + (isCodeBox ? CODE_BOX_EXTRA : 0);
     if (source.clientHeight > most) Object.assign(source.style, { height: `${most}px`, overflow: "auto" });
   }

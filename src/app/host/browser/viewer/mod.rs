@@ -62,6 +62,9 @@ pub(super) struct Viewer {
     /// The number of the latest call. The page makes one call at a time.
     call: u32,
     working: Option<Job<CallOutcome>>,
+    /// Whether the answer to a load or a reset is held back until the world has reached the generation that its script
+    /// starts from, so that the page's next call finds it there.
+    is_opening: bool,
     /// A flag that a pause sets. It stops the stepping of the call in progress, and keeps a load from starting a run.
     stop: Arc<AtomicBool>,
     notice: Option<String>,
@@ -77,6 +80,7 @@ impl Viewer {
             pictures: Pictures::default(),
             call: 0,
             working: None,
+            is_opening: false,
             stop: Arc::default(),
             notice: None,
         }
@@ -103,7 +107,7 @@ impl Viewer {
     /// Cancels the call in progress, if there is one, and answers it with an error.
     pub(super) fn give_up(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
-        if self.working.take().is_some() {
+        if self.working.take().is_some() | std::mem::take(&mut self.is_opening) {
             self.answer(Err(stopped()));
         }
     }
@@ -223,15 +227,23 @@ fn stopped() -> Error {
 impl ScreenContents for Viewer {
     fn poll(&mut self, is_hidden: bool) {
         if let Some(outcome) = Job::finished(&mut self.working) {
+            self.is_opening = matches!(outcome, Ok(CallOutcome::Loaded { .. } | CallOutcome::Reset(_)));
             let outcome = outcome.map(|outcome| self.finish(outcome));
-            self.answer(outcome);
+            if !self.is_opening {
+                self.answer(outcome);
+            }
+        }
+        if self.is_opening && self.shown.as_ref().is_none_or(ShownWorld::has_arrived) {
+            self.is_opening = false;
+            self.answer(Ok(Value::Null));
         }
         let Some(shown) = &mut self.shown else { return };
         if !is_hidden {
             shown.find_loop(&self.environment.waker);
         }
         let tabs = &mut shown.tabs;
-        tabs.is_hidden = is_hidden;
+        // A world that plays by itself waits for the opening as it would for coming into view.
+        tabs.is_hidden = is_hidden || self.is_opening;
         tabs.keep_in_step();
         for event in tabs.current().playback.take_events() {
             match event {
@@ -263,6 +275,10 @@ impl ScreenContents for Viewer {
             caption_height: 0.0,
         };
         CentralPanel::no_frame().show(ui, |ui| workspace.show_canvas(ui, &status, settings, role));
+        // A new canvas only measures itself in its first pass, which would show as a black frame after every reset.
+        if !workspace.canvas.has_camera() {
+            ui.request_discard("the camera has not been placed");
+        }
         ui.set_cursor_icon(if drag.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
         let frame = ShownFrame {
             tab: workspace.id,

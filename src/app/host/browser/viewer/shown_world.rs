@@ -67,12 +67,14 @@ impl ShownWorld {
     pub(super) fn control(&mut self, control: ViewerControl) {
         let status = self.tabs.current().playback.status();
         let (timeline, workspace) = (self.timeline(&status), self.tabs.current_mut());
-        let (canvas, is_playing) = (&mut workspace.canvas, status.is_running || workspace.will_resume);
+        let canvas = &mut workspace.canvas;
         let command = match control {
             ViewerControl::Play => Command::Run,
             ViewerControl::PlayBackward => Command::RunBackward,
             // A pause only ends a run, so that it does not undo a step or a drag that came just before it.
-            ViewerControl::Pause if !is_playing && !is_slow_seek(&status) => return,
+            ViewerControl::Pause if !status.is_running && !is_slow_seek(&status) => {
+                return workspace.will_resume = false;
+            }
             ViewerControl::Pause => Command::Stop,
             ViewerControl::Step => Command::Seek(SeekTarget::Step),
             ViewerControl::Back => Command::Seek(SeekTarget::Back),
@@ -95,6 +97,12 @@ impl ShownWorld {
         (workspace.will_resume, self.has_chosen_speed) =
             (workspace.will_resume && is_speed, self.has_chosen_speed || is_speed);
         workspace.playback.send(command);
+    }
+
+    /// Whether the world is at the last generation that it was sent to.
+    pub(super) fn has_arrived(&self) -> bool {
+        let playback = &self.tabs.current().playback;
+        playback.has_received_all() && playback.status().seek.is_none()
     }
 
     /// Gives the world a loop if the `loop` attribute has no value, and the script has no loop of its own.
