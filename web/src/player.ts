@@ -24,6 +24,7 @@ import { FullScreen } from "./full-screen.ts";
 import type { PlayerState, ViewerControl } from "./messages.ts";
 import style from "./player.css";
 import { canShare } from "./share.ts";
+import { SkippedSign } from "./skipped-sign.ts";
 import { TimelineSlider } from "./timeline-slider.ts";
 
 /** What the reader can ask of a viewer: one of the worker's controls, or something that the element does itself. */
@@ -88,6 +89,7 @@ export class Player {
   readonly #download = element("div", "download");
   readonly #downloadText = document.createElement("p");
   readonly #allow = element("button", "allow");
+  readonly #skipped = new SkippedSign();
   readonly #figures = element("span", "figures");
   readonly #speed = element("span", "speed");
   readonly #toggle: HTMLButtonElement;
@@ -132,7 +134,7 @@ export class Player {
     );
     const open = label(button("open", "open"), SquareArrowOutUpRight, "Open in the explorer");
     this.#frame.append(
-      element("div", "stage", this.canvas, this.#loading, this.#download, this.#notice, camera),
+      element("div", "stage", this.canvas, this.#loading, this.#download, this.#notice, this.#skipped.element, camera),
       element("div", "bar", this.#timeline.input, buttons, this.#figures, open),
     );
     this.#frame.onkeydown = (event) => this.#followKey(event);
@@ -156,6 +158,7 @@ export class Player {
     write(this.#speed, state?.speed ?? "");
     write(this.#figures, state ? `Generation ${state.generation}\nPopulation ${state.population}` : "");
     this.#timeline.show(state);
+    this.#skipped.show(state?.skipped ?? []);
     this.#showWait();
   }
 

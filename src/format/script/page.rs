@@ -1,4 +1,4 @@
-//! The commands of a script that lay out its viewer on a web page.
+//! The size of the viewer that a script was written for. `web/src/blocks/` lays out a block by the same commands.
 
 use super::commands::Script;
 use super::keywords::ScriptTopic;

@@ -8,7 +8,7 @@ use crate::format::comments::is_control;
 pub(crate) enum SkipReason {
     Unknown,
     Unsupported,
-    /// The command lays out LifeViewer on a page. Nearly every post has one, so it is listed but never announced.
+    /// The command lays out a block on a web page. Nearly every post has one, so it is listed but never announced.
     Layout,
     BadArguments,
     OutOfRange,
@@ -23,7 +23,7 @@ impl SkipReason {
         match self {
             Self::Unknown => "not a LifeViewer command",
             Self::Unsupported => "not supported",
-            Self::Layout => "it only lays out LifeViewer on a page",
+            Self::Layout => "only for a LifeViewer block on a web page",
             Self::BadArguments => "an argument is missing or wrong",
             Self::OutOfRange => "a number is out of range",
             Self::PastLimit => "past a limit",
@@ -72,12 +72,17 @@ impl SkippedCommands {
         self.listed.is_empty()
     }
 
+    /// The list without the commands that lay out a block on a web page.
+    pub(crate) fn without_layout(&self) -> Self {
+        Self { listed: self.listed.iter().filter(|own| own.reason != SkipReason::Layout).cloned().collect(), ..*self }
+    }
+
     /// The keywords on one line, each once, such as `ANGLE, STARS`. Returns `None` if none is worth announcing.
     pub(crate) fn summary(&self) -> Option<String> {
         let mut keywords = Vec::new();
-        for own in self.listed.iter().filter(|own| own.reason != SkipReason::Layout) {
-            if !keywords.contains(&own.keyword.as_str()) {
-                keywords.push(own.keyword.as_str());
+        for own in self.without_layout().listed {
+            if !keywords.contains(&own.keyword) {
+                keywords.push(own.keyword);
             }
         }
         let named = keywords[..keywords.len().min(Self::MOST_NAMED)].join(", ");

@@ -72,7 +72,7 @@ fn each_command_that_is_not_followed_is_listed_once_with_its_reason() {
     assert_eq!(
         own.skipped.lines(),
         [
-            "THUMBNAIL: it only lays out LifeViewer on a page",
+            "THUMBNAIL: only for a LifeViewer block on a web page",
             "ANGLE 30 (and 1 more): not supported",
             "gps 5: not a LifeViewer command",
             "LOOP: an argument is missing or wrong",
@@ -85,6 +85,12 @@ fn each_command_that_is_not_followed_is_listed_once_with_its_reason() {
     );
     assert_eq!(own.skipped.summary().unwrap(), "ANGLE, gps, LOOP, STEP, STARTFROM, T, TRACK, ?[2J");
     assert_eq!(script("THUMBNAIL WIDTH 600 GPS 5").skipped.summary(), None);
+}
+
+#[test]
+fn a_quotation_mark_within_a_word_does_not_end_a_caption() {
+    let own = script(r#""the "eater"'s turn" GPS 5"#);
+    assert!(own.camera.waypoints.caption_at(0.0) == Some(r#"the "eater"'s turn"#) && own.skipped.is_empty());
 }
 
 #[test]

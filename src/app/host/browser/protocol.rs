@@ -267,6 +267,8 @@ pub(super) struct PlayerState {
     pub(super) keeps_fitted: bool,
     /// Whether the world is playing backward. It is null for one that cannot.
     pub(super) plays_backward: Option<bool>,
+    /// A line for each command of the pattern's script that is not followed.
+    pub(super) skipped: Vec<String>,
     pub(super) notice: Option<String>,
 }
 

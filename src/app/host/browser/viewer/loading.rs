@@ -53,6 +53,8 @@ impl ViewerStart {
             let (ahead, metadata) =
                 (ahead.ok_or_else(|| too_early("generation", world.generation()))?, world.metadata().clone());
             world = advanced(world, ahead, &setup, stop)?.0.into_world()?.with_metadata(metadata);
+            // The link keeps a generation, so that a script's `STARTFROM` gives way to it.
+            link.generation = Some(world.generation().clone());
         }
         Ok(Arc::new(Self { world, link, attributes, setup }))
     }

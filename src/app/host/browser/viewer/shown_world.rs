@@ -83,8 +83,7 @@ impl ShownWorld {
             ViewerControl::Faster => Command::Faster,
             ViewerControl::Fit => return workspace.fit(&status.frame),
             ViewerControl::Autofit => {
-                let keeps_fitted = matches!(canvas.tracking, Tracking::Fit(_));
-                return canvas.tracking = if keeps_fitted { Tracking::None } else { Tracking::Fit(None) };
+                return canvas.tracking = if canvas.keeps_fitted() { Tracking::None } else { Tracking::Fit(None) };
             }
             ViewerControl::ZoomIn => return canvas.zoom_out(-1.0),
             ViewerControl::ZoomOut => return canvas.zoom_out(1.0),
@@ -148,8 +147,9 @@ impl ShownWorld {
             speed: status.speed.to_string(),
             stop: timeline.stop_at(status.goal()),
             last_stop: timeline.stop_at(&timeline.end),
-            keeps_fitted: matches!(workspace.canvas.tracking, Tracking::Fit(_)),
             plays_backward: status.is_reversible.then_some(status.is_running && status.is_backward),
+            keeps_fitted: workspace.canvas.keeps_fitted(),
+            skipped: workspace.script_run.script.skipped.without_layout().lines(),
             notice,
         }
     }
@@ -170,8 +170,8 @@ fn set_up(workspace: &mut Workspace, start: &ViewerStart, environment: &Environm
     }
     match attributes.autofit {
         Some(true) => workspace.canvas.tracking = Tracking::Fit(None),
-        Some(false) => workspace.canvas.end_fit_or_flight(),
-        None => {}
+        Some(false) if workspace.canvas.keeps_fitted() => workspace.canvas.end_fit_or_flight(),
+        _ => {}
     }
     workspace.will_resume = attributes.autoplay.unwrap_or(workspace.will_resume);
 }
