@@ -97,7 +97,8 @@ fn for_each_word(line: &str, is_inside: &mut bool, mut visit: impl FnMut(Range<u
     while !rest.is_empty() {
         let length = match rest.strip_prefix('"').filter(|_| *is_inside) {
             Some(quoted) => {
-                let ends_word = |at: usize| quoted[at + 1..].chars().next().is_none_or(|next| is_space(next) || next == ']');
+                let ends_word =
+                    |at: usize| quoted[at + 1..].chars().next().is_none_or(|next| is_space(next) || next == ']');
                 let closes = |&(at, _): &(usize, &str)| !quoted[..at].ends_with('\\') && ends_word(at);
                 quoted.match_indices('"').find(closes).map(|(at, _)| at + 2)
             }

@@ -154,7 +154,8 @@ impl StoredTab {
             // A linked half follows the other half's generation anyway, so its own is not stored during a run.
             generation: (!is_following_run).then(|| status.goal().to_string()),
             view,
-            speed: Some(status.speed.rate()),
+            // A speed that is restored would replace those of a script's later waypoints.
+            speed: (!workspace.has_script_speed(&status)).then(|| status.speed.rate()),
             step: Some(status.speed.step()),
             is_hyper: status.is_hyper,
             is_running: status.is_running || workspace.will_resume,
