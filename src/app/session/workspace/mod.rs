@@ -6,6 +6,7 @@ mod look;
 mod navigation;
 mod polling;
 mod script;
+mod script_run;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::Shape;
 
 pub(crate) use self::drawing::CanvasRole;
-use self::script::ScriptRun;
+use self::script_run::ScriptRun;
 use super::job::Waker;
 use crate::app::canvas::pointed_object::PointedObject;
 use crate::app::canvas::{Canvas, Tracking};

@@ -3,18 +3,15 @@
 //! The document keeps the script's times, and the camera follows from the generation that it shows. So stepping and
 //! scrubbing move the camera just as running does.
 
-use std::time::Duration;
-
 use egui::Ui;
 use num_bigint::BigUint;
 
 use super::Workspace;
+use super::script_run::ScriptRun;
 use crate::app::canvas::Tracking;
 use crate::app::session::notices::Notices;
-use crate::cells::Rect;
-use crate::cells::geometry::Point;
-use crate::document::{Command, RunCue, RunSchedule, SeekTarget, Speed, Status};
-use crate::format::{ScriptSpeed, ViewerScript, Waypoint};
+use crate::document::{Command, SeekTarget, Status};
+use crate::format::ScriptSpeed;
 use crate::numbers::abridged;
 use crate::platform::Instant;
 use crate::view::ScriptCamera;
@@ -22,51 +19,6 @@ use crate::view::ScriptCamera;
 /// A loop gives the camera back to the script only if it lasts this many seconds. A shorter one would leave the user no
 /// time to look round.
 const SHORTEST_GUIDED_LOOP: f64 = 5.0;
-
-/// A world's script, and how far it has been played.
-#[derive(Default)]
-pub(crate) struct ScriptRun {
-    pub(crate) script: ViewerScript,
-    /// The cell at whose corner `X` and `Y` are 0, and the area that fitted the world as it opened.
-    pub(super) opening: Option<(Point, Rect)>,
-    /// The script time that the canvas shows.
-    pub(super) seconds: f64,
-    /// Whether the comments have changed the playback or the camera since those were last set going.
-    is_stale: bool,
-    /// The count of the playback's laps when the canvas was last shown.
-    laps: u64,
-}
-
-impl ScriptRun {
-    /// Takes the script of comments that have been edited. Its times and its camera take effect at the next reset.
-    pub(super) fn replace(&mut self, script: ViewerScript) {
-        self.is_stale |= (&script.playback, &script.camera) != (&self.script.playback, &self.script.camera);
-        self.script = script;
-    }
-
-    /// Whether the script has any say in the speed.
-    fn sets_speed(&self) -> bool {
-        self.script.keeps_time() || self.script.playback.starts
-    }
-
-    fn schedule(&self) -> RunSchedule {
-        let (script, waypoints) = (&self.script, &self.script.camera.waypoints);
-        let cue = |group: &[Waypoint]| RunCue {
-            generation: script.generation(group[0].generation),
-            pause: Duration::from_secs_f64(waypoints.pause_at(group[0].generation.into())),
-            speed: Some(speed_of(waypoints.after(group[0].generation.into()).speed)),
-        };
-        let groups = waypoints.all().chunk_by(|one, next| one.generation == next.generation);
-        RunSchedule {
-            stop: script.playback.stop.map(|stop| script.generation(stop)),
-            cues: groups.filter(|_| self.sets_speed()).map(cue).collect(),
-        }
-    }
-}
-
-fn speed_of(speed: ScriptSpeed) -> Speed {
-    Speed::in_steps(speed.steps_a_second, speed.step)
-}
 
 impl Workspace {
     /// Sets the script's times and camera going, and goes to the generation that it starts from.
@@ -129,11 +81,8 @@ impl Workspace {
     }
 
     /// Whether the world is running at the speed that the script gives for this generation.
-    #[cfg(browser)]
     pub(crate) fn has_script_speed(&self, status: &Status) -> bool {
-        let script = &self.script_run.script;
-        let own = script.camera.waypoints.after(script.elapsed(&status.frame.generation)).speed;
-        self.script_run.sets_speed() && speed_of(own) == status.speed
+        self.script_run.has_speed(status.speed, &status.frame.generation)
     }
 
     fn give_camera_to_script(&mut self) {
