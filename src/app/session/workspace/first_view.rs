@@ -76,10 +76,10 @@ impl Workspace {
         let generation = self.playback.status().span.start;
         let starts_later = self.script_run.script.playback.start_from.is_some();
         if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation || starts_later) {
-            self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
-            if !has_view && !self.canvas.is_scripted() {
+            if goal != generation && !has_view && !self.canvas.is_scripted() {
                 self.canvas.tracking = Tracking::Fit(None);
             }
+            self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
         }
     }
 }

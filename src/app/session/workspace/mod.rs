@@ -165,7 +165,8 @@ impl Workspace {
         Presentation {
             view: self.canvas.kept_view(status.frame.config.spec.topology).filter(|_| !is_guided),
             // Hyperspeed's rate of the moment would carry whoever follows the link far away at once.
-            speed: (!status.is_hyper).then_some(status.speed),
+            // A script's own speed is left to the script, whose later waypoints may change it.
+            speed: (!status.is_hyper && !self.has_script_speed(&status)).then_some(status.speed),
             plays: Some(status.is_running || self.will_resume),
             auto_fits: matches!(self.canvas.tracking, Tracking::Fit(_)),
         }
