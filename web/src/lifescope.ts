@@ -62,7 +62,7 @@ export class LifescopeViewer extends HTMLElement {
   #replacement = new AbortController();
   /** The number of pauses so far. A pause acts at once, so work in the queue uses this to learn of a later one. */
   #pauses = 0;
-  /** The number of calls in the queue that will start or stop the run. Until they are done, the last one's word goes. */
+  /** The number of queued calls that will start or stop the run. Until they are done, `playing` follows the last. */
   #runCalls = 0;
   #isPlaying = false;
   /** Whether the pattern has loaded but has not been drawn. The sign of loading stays until its picture has arrived. */
