@@ -1,7 +1,7 @@
 //! The camera that a LifeViewer script asks for at each moment of its time. The window and `render` share it.
 //!
-//! Views are worked out as a script gives them: an `X` and a `Y` in cells from the script's origin, and the logarithm of
-//! a zoom. Among hexagons, `X` runs along the screen and not along the slanted columns.
+//! Views are worked out as a script gives them: an `X` and a `Y` in cells from the script's origin, and the logarithm
+//! of a zoom. Among hexagons, `X` runs along the screen and not along the slanted columns.
 
 use num_traits::ToPrimitive;
 

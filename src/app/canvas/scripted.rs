@@ -26,8 +26,8 @@ impl Canvas {
         }
     }
 
-    /// Moves the camera for a frame that comes `elapsed` seconds after the last. A view that the user has adjusted moves
-    /// only by as much as the script's does.
+    /// Moves the camera for a frame that comes `elapsed` seconds after the last. A view that the user has adjusted
+    /// moves only by as much as the script's does.
     pub(super) fn track_script(&mut self, frame: &Frame, subject: &Rect, elapsed: f64) {
         let (size, pixel_ratio, seconds) = (self.size(), self.pixel_ratio, self.script_seconds);
         let Tracking::Script { script, last, is_adjusted } = &mut self.tracking else { return };

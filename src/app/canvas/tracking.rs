@@ -26,8 +26,8 @@ pub(crate) enum Tracking {
     Ship { velocity: Velocity, generation: BigUint },
     /// Follows a velocity that the user typed. Unlike `Ship`, this continues after an edit.
     Typed { velocity: Velocity, generation: BigUint },
-    /// Follows a LifeViewer script. `last` is the view that it gave for the last frame. `is_adjusted` says that the user
-    /// has panned or zoomed away from that view, while the script goes on following a velocity.
+    /// Follows a LifeViewer script. `last` is the view that it gave for the last frame. `is_adjusted` says that the
+    /// user has panned or zoomed away from that view, while the script goes on following a velocity.
     Script { script: Box<ScriptCamera>, last: Option<Camera>, is_adjusted: bool },
     /// Flies to one place. The flight has lasted `flown` seconds so far.
     Flight { path: CameraPath, flown: f64 },

@@ -29,7 +29,8 @@ pub(in crate::cli) struct RenderArgs {
     /// Frames of a GIF or a video [default: as many as a script or the flight of --bookmarks takes, or else 100]
     #[arg(long, value_name = "F", value_parser = RangedU64ValueParser::<u32>::new().range(1..=10_000_000))]
     pub(super) frames: Option<u32>,
-    /// Generations between frames, unless a bookmark sets the pace; 0 holds the world still for a zoom [default: a script's speed, or else 1]
+    /// Generations between frames, unless a bookmark sets the pace; 0 holds the world still for a zoom
+    /// [default: a script's speed, or else 1]
     #[arg(long, value_name = "K", value_parser = parse_count)]
     pub(super) every: Option<BigUint>,
     /// Frames a second [default: to suit a script's speed, or else 25]

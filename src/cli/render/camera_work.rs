@@ -77,7 +77,8 @@ impl CameraWork {
         Ok((Self::Zoom { fitted, scales, target }, simulation))
     }
 
-    /// Returns the camera at a fraction, from 0 to 1, of the way from the first frame to the last. A script's camera goes by the `shot` instead.
+    /// Returns the camera at a fraction, from 0 to 1, of the way from the first frame to the last. A script's camera
+    /// goes by the `shot` instead.
     pub(super) fn at(&mut self, share: f64, shot: &ScriptShot) -> Camera {
         let (fitted, [first, last], target) = match self {
             Self::Script(script) => return script.camera_for(shot),

@@ -93,8 +93,8 @@ impl<'a> Frames<'a> {
         self.screenplay.fps
     }
 
-    /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last. `scripted` is
-    /// that generation, if a script sets the pace.
+    /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last. `scripted`
+    /// is that generation, if a script sets the pace.
     fn step_to_frame(&mut self, share: f64, scripted: Option<BigUint>) -> Result<()> {
         let present = self.simulation.generation();
         let goal = match &mut self.itinerary {

@@ -48,6 +48,15 @@ impl Medium {
         }
     }
 
+    /// The most frames a second that are worth making, or `None` for a still picture.
+    pub(super) fn most_fps(&self) -> Option<u32> {
+        match self {
+            Self::Png => None,
+            Self::Gif => Some(animation::MOST_FPS),
+            Self::Video(_) => Some(60),
+        }
+    }
+
     pub(super) fn encode(&self, frames: Frames, args: &RenderArgs, encoded: &mut RescuingWriter) -> Result<()> {
         let (colours, fps, mut out) = (frames.gif_colours(), frames.fps(), BufWriter::new(encoded));
         let mut frames = frames.map(|frame| frame.map(|frame| (frame, 1)));

@@ -47,7 +47,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let folder = file.replaced_file().map_or_else(std::env::temp_dir, |path| folder_of(path).into());
     let mut encoded = RescuingWriter::temporary(&folder)?;
     let world = args.world.require(setup.budget)?;
-    let screenplay = Screenplay::of(&world, args, &medium);
+    let screenplay = Screenplay::of(&world, args, medium.most_fps());
     let itinerary =
         args.bookmarks.then(|| Itinerary::of(&world, &screenplay.script, args, setup.budget)).transpose()?;
     let look = FrameLook::of(&world, &screenplay.script, args);

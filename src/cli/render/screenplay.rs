@@ -1,20 +1,16 @@
-//! What a pattern's LifeViewer script makes of `render`'s frames: how many there are, and the generation and script time
-//! of each. The script has a say only where the flags are silent.
+//! What a pattern's LifeViewer script makes of `render`'s frames: how many there are, and the generation and script
+//! time of each. The script has a say only where the flags are silent.
 
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::args::{DEFAULT_FPS, RenderArgs};
-use super::medium::Medium;
 use crate::cli::output::warn;
 use crate::format::{ViewerScript, Waypoints};
-use crate::render::movie::animation;
 use crate::world::World;
 
 /// The longest movie that a script may ask for, in seconds.
 const LONGEST_MOVIE: f64 = 300.0;
-/// The most frames a second that a script's speed may ask of a video.
-const MOST_VIDEO_FPS: u32 = 60;
 /// A later first frame is timed as if it were this generation, which keeps script time precise.
 const LATEST_TIMED: f64 = (1u64 << 34) as f64;
 
@@ -41,7 +37,8 @@ pub(super) struct Screenplay {
 }
 
 impl Screenplay {
-    pub(super) fn of(world: &World, args: &RenderArgs, medium: &Medium) -> Self {
+    /// `most_fps` is the most frames a second that the script may ask for, or `None` for a still picture.
+    pub(super) fn of(world: &World, args: &RenderArgs, most_fps: Option<u32>) -> Self {
         let script = if args.no_script { ViewerScript::default() } else { ViewerScript::of(world.metadata()) };
         if let Some(keywords) = script.skipped.summary() {
             warn(format_args!("these commands of the LifeViewer script are not followed: {keywords}"));
@@ -55,9 +52,9 @@ impl Screenplay {
             (Some(stop), end) if end.is_none_or(|end| stop <= end) => Ending::Stop(stop),
             (_, end) => end.map_or(Ending::None, Ending::Loop),
         };
-        let is_paced = script.keeps_time() && args.every.is_none() && !args.bookmarks && !matches!(medium, Medium::Png);
-        let most_fps = if matches!(medium, Medium::Gif) { animation::MOST_FPS } else { MOST_VIDEO_FPS };
-        let fps = args.fps.unwrap_or(if is_paced { suited_fps(&script, most_fps) } else { DEFAULT_FPS });
+        let most_fps = most_fps.filter(|_| script.keeps_time() && args.every.is_none() && !args.bookmarks);
+        let is_paced = most_fps.is_some();
+        let fps = args.fps.or(most_fps.map(|most| suited_fps(&script, most))).unwrap_or(DEFAULT_FPS);
         let start = (is_paced && matches!(ending, Ending::Loop(_))).then(|| world.clone());
         Self { script, lead_in, fps, start, first, ending, is_paced }
     }

@@ -10,7 +10,8 @@ use crate::world::Metadata;
 
 #[test]
 fn a_script_shows_its_caption_and_what_it_does_not_follow() {
-    let script = r#"[[ THUMBNAIL STARS ANGLE 30 GPS 10 ZOOM 14 T 60 "Two shuttles make a glider every 30 generations" LOOP 120 ]]"#;
+    let script = r#"[[ THUMBNAIL STARS ANGLE 30 GPS 10 ZOOM 14
+        T 60 "Two shuttles make a glider every 30 generations" LOOP 120 ]]"#;
     for (name, size) in [("script-caption", [1100.0, 640.0]), ("script-caption-phone-light", [390.0, 844.0])] {
         let (folder, gun) = (tempdir().unwrap(), pattern("gosper-glider-gun"));
         let metadata = Metadata { comments: vec![script.into()], ..gun.metadata().clone() };
