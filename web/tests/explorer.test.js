@@ -42,7 +42,8 @@ async function view(page) {
     .map(Number);
   // A region leaves out the strip of tools and a margin, and is rounded to an odd number of cells.
   const pixels = (page.viewportSize().width - TOOLS_WIDTH) / 1.08;
-  const scale = Math.round(pixels / width);
+  const nearest = 2 ** Math.round(Math.log2(pixels / width));
+  const scale = 2 * Math.floor(pixels / nearest / 2) + 1 === width ? nearest : pixels / width;
   return { x: left + (width - 1) / 2, y: top + (height - 1) / 2, scale };
 }
 
