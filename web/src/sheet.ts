@@ -1,7 +1,7 @@
 // A small dialog of the browser's own, with a text box and one button.
 //
 // Browsers share, copy and paste only in direct answer to a tap or a click. Our requests come from the worker a moment
-// later, so some are refused. This dialog's button then gives a fresh gesture, and its box works where nothing else does.
+// later, so some are refused. This dialog's button then gives a fresh gesture, and its box works everywhere.
 
 export interface Sheet {
   message: string;
@@ -13,7 +13,8 @@ export interface Sheet {
 
 // The styles are set on each element, because a viewer's dialog is part of somebody else's page.
 const DIALOG_STYLE = `box-sizing: border-box; width: min(28em, 100vw - 24px); margin: auto; padding: 16px;
-  border: 1px solid #2a3548; border-radius: 9px; background: #151b26; color: #ccd6e4; font: 16px/1.4 system-ui, sans-serif`;
+  border: 1px solid #2a3548; border-radius: 9px; background: #151b26; color: #ccd6e4;
+  font: 16px/1.4 system-ui, sans-serif`;
 const BOX_STYLE = `box-sizing: border-box; width: 100%; margin: 10px 0; padding: 6px; border: 1px solid #2a3548;
   border-radius: 5px; background: #0b1018; color: inherit; font: inherit; resize: none; word-break: break-all`;
 const BUTTON_STYLE =

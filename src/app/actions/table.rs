@@ -227,7 +227,7 @@ actions! {
 
     Help 0 Welcome  House      "Welcome" [] "Say what this is, and offer the three main jobs";
     Help 0 Tour     Signpost   "Take the tour" [] "Learn the Game of Life and the window in five minutes";
-    Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys and gestures";
+    Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "List the keys and the gestures";
     Help 1 EditKeys Keyboard   "Change keys…" [] "Rebind the keyboard shortcuts";
     Help 1 Commands Search     "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
     Help 2 About    Info       "About lifescope" [] "Show the version, the hardware in use and the credits";

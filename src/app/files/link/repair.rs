@@ -1,7 +1,7 @@
 //! Undoes what chats, forums and mail do to a link, and notices if it has been cut off.
 //!
-//! A link with a checksum is repaired in several ways, and the checksum picks the right one. For any other link there is
-//! no such proof, so only what cannot be part of a field is removed.
+//! A link with a checksum is repaired in several ways, and the checksum picks the right one. For any other link there
+//! is no such proof, so only what cannot be part of a field is removed.
 
 use super::check::{self, CheckResult, MARK, check, is_marked};
 use super::fields::{CELL_FIELDS, LinkFields, SHOWING_FIELDS, WORLD_FIELDS, percent_decoded};
