@@ -309,6 +309,17 @@ impl PyWorld {
         PyTuple::new(py, &self.world.metadata().comments)
     }
 
+    /// The next generation in which the pattern's LifeViewer script pastes cells, or None.
+    #[getter]
+    fn next_paste(&self) -> Option<BigUint> {
+        self.world.next_paste()
+    }
+
+    /// Return this world without the pastes that its LifeViewer script has still to make.
+    fn without_pastes(&self) -> Self {
+        Self::framed(self.world.clone().without_pastes(), self.frame.clone())
+    }
+
     /// Return a dict of the number of cells in each state, except state 0.
     fn count_states(&self, py: Python<'_>) -> PyResult<BTreeMap<u8, BigUint>> {
         self.compute(py, |this| this.world.count_states())

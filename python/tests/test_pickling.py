@@ -52,6 +52,13 @@ def test_an_unusual_world_comes_back(world):
     assert described(unpickled(world)) == described(copy.deepcopy(world)) == described(world)
 
 
+def test_the_pastes_that_are_still_to_come_travel_with_a_world():
+    world = lifescope.parse("x = 0, y = 0\n!\n[[ PASTET EVERY 10 PASTEDELTA 5 0 PASTE 2o$2o! ]]").advance(15)
+    assert unpickled(world).next_paste == 20
+    assert unpickled(world).advance(15) == world.advance(15)
+    assert (world.advance(15).population, world.without_pastes().advance(15).population) == (16, 8)
+
+
 def test_a_rule_file_travels_to_a_process_that_lacks_it(tmp_path, run_script):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/Drift.rule").write_text(RULE_FILE)

@@ -102,7 +102,8 @@ impl<'a> Analyser<'a> {
         Self { progress: Some(progress), ..self }
     }
 
-    /// Finds what a world is, and what becomes of it.
+    /// Finds what a world is, and what becomes of it. A world with [pastes to come](World::next_paste) is first run to
+    /// the last of them, as it is for a census. That fails if they do not end within the limit on generations.
     pub fn identify(&self, world: &World) -> Result<Identity> {
         let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
         self.run(|runner| {

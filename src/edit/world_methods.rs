@@ -99,7 +99,7 @@ impl World {
     }
 
     /// Returns the world with only the cells and the obstacles in `area`, which may reach beyond the edges. They keep
-    /// their positions.
+    /// their positions. Any [pastes to come](Self::next_paste) are left out.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (9, 9)])?;
@@ -151,7 +151,8 @@ impl World {
     }
 
     /// Returns the world with its cells and obstacles moved `x` to the right and `y` down. They wrap round a plain
-    /// torus or a tube, and are cut off at any other edge.
+    /// torus or a tube, and are cut off at any other edge. Any [pastes to come](Self::next_paste) move too, but never
+    /// wrap.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0)])?.moved(1u128 << 100, -1)?;

@@ -138,6 +138,18 @@ fn endless_pastes_report_progress_and_stop_at_a_generation_that_has_its_paste() 
 }
 
 #[test]
+fn pastes_stay_lined_up_with_blocks_and_triangles_across_saving() {
+    for rule in ["Critters", "Critters:T20,16", "B456/S34L", "B456/S34L:T20,16"] {
+        let start = empty_with(rule, "PASTE 2ob2o$b3o$o2bo! -3 -2 PASTET EVERY 3 1 PASTEDELTA 1 0 PASTE 3o$2o! -4 1");
+        let mut world = start.clone();
+        for generation in 1..8u32 {
+            world = reopened(&world.advanced(1u32).unwrap(), Format::Rle);
+            assert_eq!(contents(&world), contents(&start.advanced(generation).unwrap()), "{rule} at {generation}");
+        }
+    }
+}
+
+#[test]
 fn a_counted_generation_includes_its_pastes() {
     let world = empty_with("Life", "PASTET EVERY 3 2 PASTEDELTA 5 0 PASTE 2o$2o!");
     let (mut simulation, mut counts) = (Simulation::with_setup(&world, &setup(EngineKind::Tiles)).unwrap(), Vec::new());

@@ -4,8 +4,10 @@
 //! out of the comments, so that it is not followed again when the world is saved and reopened, and so that editing the
 //! comments cannot change a run that is under way. `paste_script.rs` writes the pastes that are left when it is saved.
 
+use std::collections::HashSet;
+
 use super::commands::{Script, ScriptCommand};
-use super::keywords::ScriptTopic;
+use super::keywords::{OF_RANDOM_RULES, ScriptTopic};
 use super::paste_operands::whole_number;
 use super::pastes::PasteReader;
 use super::random_cells::{RandomCells, RandomSettings};
@@ -17,10 +19,6 @@ use crate::format::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::rule::Rule;
 use crate::world::Topology;
 
-/// The commands that only set up LifeViewer's button for a random rule. No cell is wrong for want of them.
-const OF_RANDOM_RULES: [&str; 3] = ["RANDCHANCE", "RANDREVERSIBLE", "RANDFIXEDPOP"];
-/// The commands that delete cells to keep a pattern within LifeViewer's plane, which has edges.
-const OF_FINITE_PLANE: [&str; 3] = ["KILLGLIDERS", "MAXGRIDSIZE", "DELETERANGE"];
 /// Why a command that makes or places the first cells is not followed in a file that is past generation 0.
 const ALREADY_RUN: SkipReason = SkipReason::Because("the file holds a run that has already begun");
 
@@ -46,17 +44,13 @@ pub(in crate::format) fn follow_cell_commands(cells: &mut ParsedCells, builder: 
         let skipped = skipped.join("; ");
         builder.warn(format!("the LifeViewer script has commands that change cells and were not followed: {skipped}"));
     }
-    let followed = script.commands.iter().filter(|command| command.is_followed());
-    builder.metadata.comments = without_words(&comments, followed.flat_map(|command| &command.words));
+    // A piece that was never pasted is not part of the world, so its definition stays.
+    let followed = || script.commands.iter().filter(|command| command.is_followed());
+    let pastes = followed().filter(|command| command.keyword == "PASTE");
+    let pasted: HashSet<_> = pastes.filter_map(|command| command.word(0).split('[').next()).collect();
+    let spent = followed().filter(|command| command.keyword != "RLE" || pasted.contains(command.word(0)));
+    builder.metadata.comments = without_words(&comments, spent.flat_map(|command| &command.words));
     Ok(())
-}
-
-/// Says why a command that changes cells is still in the comments of an open world.
-pub(super) fn reason_left_in_comments(command: &ScriptCommand) -> SkipReason {
-    match OF_RANDOM_RULES.iter().chain(&OF_FINITE_PLANE).any(|keyword| *keyword == command.keyword) {
-        true => SkipReason::Unsupported,
-        false => SkipReason::Because("not followed when the pattern was opened"),
-    }
 }
 
 /// Replaces the cells with a soup if the script has `RANDOMIZE`. Returns the source of its other random cells.

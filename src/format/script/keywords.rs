@@ -48,6 +48,9 @@ pub(super) enum ArgumentForm {
 /// The keyword given to a quoted text that stands alone, which is a waypoint's caption or a point's title.
 pub(super) const CAPTION: &str = "\"";
 
+/// The commands that only set up LifeViewer's button for a random rule. No cell is wrong for want of them.
+pub(super) const OF_RANDOM_RULES: [&str; 3] = ["RANDCHANCE", "RANDREVERSIBLE", "RANDFIXEDPOP"];
+
 /// The words that turn or reflect a pasted piece.
 pub(super) const TURNS: [&str; 8] = ["IDENTITY", "FLIP", "FLIPX", "FLIPY", "SWAPXY", "SWAPXYFLIP", "RCW", "RCCW"];
 

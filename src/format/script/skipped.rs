@@ -10,6 +10,8 @@ pub(crate) enum SkipReason {
     Unsupported,
     /// The command lays out a block on a web page. Nearly every post has one, so it is listed but never announced.
     Layout,
+    /// The command would change cells. Reading the file has already warned of it, so it is not announced again.
+    ChangesCells,
     BadArguments,
     OutOfRange,
     /// Following the command would pass one of the limits that keep a script from taking too much time or memory.
@@ -24,6 +26,7 @@ impl SkipReason {
             Self::Unknown => "not a LifeViewer command",
             Self::Unsupported => "not supported",
             Self::Layout => "only for a LifeViewer block on a web page",
+            Self::ChangesCells => "it would change cells, and was not followed when the pattern was opened",
             Self::BadArguments => "an argument is missing or wrong",
             Self::OutOfRange => "a number is out of range",
             Self::PastLimit => "past a limit",
@@ -81,7 +84,7 @@ impl SkippedCommands {
     pub(crate) fn summary(&self) -> Option<String> {
         let mut keywords = Vec::new();
         for own in self.without_layout().listed {
-            if !keywords.contains(&own.keyword) {
+            if own.reason != SkipReason::ChangesCells && !keywords.contains(&own.keyword) {
                 keywords.push(own.keyword);
             }
         }

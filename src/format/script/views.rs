@@ -5,13 +5,12 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::annotations::Annotation;
 use super::camera::{CameraScript, ScriptPoint};
-use super::cell_commands::reason_left_in_comments;
 use super::commands::{Script, ScriptSection};
-use super::keywords::ScriptTopic;
+use super::keywords::{OF_RANDOM_RULES, ScriptTopic};
 use super::look::{ScriptLook, with_credits};
 use super::page::ScriptPage;
 use super::playback::ScriptPlayback;
-use super::skipped::SkippedCommands;
+use super::skipped::{SkipReason, SkippedCommands};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::format::place_comments::Place;
@@ -35,8 +34,13 @@ impl ViewerScript {
         let (playback, mut camera) = (ScriptPlayback::read(&script), CameraScript::read(&script));
         camera.waypoints.0.iter_mut().for_each(|own| own.caption = with_credits(&own.caption, metadata));
         let (look, page) = (ScriptLook::read(&script, metadata, camera.track), ScriptPage::read(&script));
-        // The commands that change cells leave the comments once they are followed, so any that are here were not.
-        script.follow(ScriptTopic::Cells, |command| Err(reason_left_in_comments(command)));
+        // The commands that change cells leave the comments once they are followed, so any that are here were not. The
+        // exception is the definition of a piece that nothing pastes.
+        script.follow(ScriptTopic::Cells, |command| match command.keyword {
+            "RLE" => Ok(()),
+            keyword if OF_RANDOM_RULES.contains(&keyword) => Err(SkipReason::Unsupported),
+            _ => Err(SkipReason::ChangesCells),
+        });
         let skipped = script.skipped();
         Self { playback, camera, look, page, skipped, anchor: metadata.script_anchor.clone() }
     }

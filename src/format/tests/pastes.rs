@@ -24,6 +24,10 @@ fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
     for command in ["KILLGLIDERS", "MAXGRIDSIZE 9", "DELETERANGE 5", "PASTEMODE 16", "RANDFILL 0", "PASTET -1"] {
         let said = warnings(format!("#C [[ {command} ]]\nx = 1, y = 1\no!"));
         assert!(said.contains(command.split(' ').next().unwrap()), "{said}");
+        let skipped =
+            ViewerScript::of(load(format!("#C [[ {command} PASTE o! ]]\nx = 1, y = 1\no!")).unwrap().world.metadata())
+                .skipped;
+        assert!(matches!(&skipped.lines()[..], [line] if line.starts_with(command)) && skipped.summary().is_none());
     }
 }
 
@@ -212,10 +216,9 @@ fn a_run_that_has_begun_keeps_its_cells_and_its_place() {
 
 #[test]
 fn only_the_commands_that_were_followed_leave_the_comments() {
-    let comments =
-        "#C Before [[ PASTE o! ]] after\n#C [[\n#C RLE b 2o$\n#C 2o!\n#C ]]\n#C\n#C [[ GRID PASTE b ZOOM 2 ]] [[ ]]";
+    let comments = "#C Before [[ PASTE o! ]] after\n#C [[\n#C RLE b 2o$\n#C 2o!\n#C ]]\n#C\n#C [[ GRID PASTE b ZOOM 2 ]] [[ ]] [[ RLE c o! ]]";
     let world = load(format!("{comments}\nx = 0, y = 0\n!")).unwrap().world;
-    assert_eq!(world.metadata().comments, ["Before after", "", "[[ GRID ZOOM 2 ]] [[ ]]"]);
+    assert_eq!(world.metadata().comments, ["Before after", "", "[[ GRID ZOOM 2 ]] [[ ]] [[ RLE c o! ]]"]);
 }
 
 const STREAM: &str = "PASTET EVERY 10 5 PASTEDELTA 7 0 PASTE 2o$2o! 0 1 PASTEMODE COPY PASTET 3 40 PASTE 2b$bo$! 20 -9";

@@ -80,7 +80,7 @@ impl LinkRecipe {
             recipe.world = is_allowed.then(|| changed_to(&recipe.world, &spec, budget).ok())??;
             recipe.fields = recipe.fields.with("then", spec);
         }
-        recipe.world.is_same_pattern(start).ok()?.then_some(recipe)
+        (recipe.world.next_paste() == start.next_paste() && recipe.world.is_same_pattern(start).ok()?).then_some(recipe)
     }
 
     /// The recipe's fields, with the bookmarks and labels that have been added. Returns `None` if the pattern's own
