@@ -7,6 +7,9 @@ use super::tree::Quadtree;
 use crate::error::Result;
 use crate::memory::Budget;
 
+/// A callback that returns the states and obstacles of a world that lie within a mask.
+pub(crate) type CellReader<'a> = &'a mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>;
+
 /// A change to a world, as the cells to flip in each of its bit planes. Applying a patch a second time undoes it.
 #[derive(Clone, Default)]
 pub(crate) struct Patch {

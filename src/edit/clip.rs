@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use super::snapping::turned_area;
 use crate::cells::geometry::Point;
+use crate::cells::patch::CellReader;
 use crate::cells::tree::{Quadtree, RootSquare, Turn};
 use crate::cells::{Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Spec, Topology, converted};
-
-/// A callback that returns the states and obstacles of a world that lie within a mask.
-pub(crate) type CellReader<'a> = &'a mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>;
 
 /// A rectangle of cells that has been copied out of a world, such as a selection or a pattern to paste.
 #[derive(Clone)]

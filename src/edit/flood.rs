@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::clip::{CellReader, Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of, moved, placed};
 use crate::cells::geometry::Point;
+use crate::cells::patch::CellReader;
 use crate::cells::tree::{CellRun, Quadtree, RowBuilder, for_each_run};
 use crate::cells::{Planes, Rect};
 use crate::error::{Error, Result};

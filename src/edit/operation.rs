@@ -3,14 +3,14 @@
 
 use std::sync::Arc;
 
-use super::clip::{CellReader, Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of, moved, placed};
 use super::figure::Figure;
 use super::flood::flooded;
 use super::selection::Selection;
 use super::snapping::turned_area;
 use super::stroke::Stroke;
 use crate::cells::geometry::Point;
-use crate::cells::patch::Patch;
+use crate::cells::patch::{CellReader, Patch};
 use crate::cells::soup::{Soup, SoupStream};
 use crate::cells::tree::{JointTree, Quadtree, Turn};
 use crate::cells::{Grid, Plane, Planes, Rect};

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::clip::{CellReader, Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of, moved, placed};
 use super::snapping::turned_area;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::cells::patch::CellReader;
 use crate::cells::tree::{Quadtree, Turn};
 use crate::error::Result;
 use crate::memory::Budget;

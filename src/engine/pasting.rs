@@ -21,7 +21,7 @@ impl Simulation {
             let ahead = due.as_ref().map(|due| due - self.generation());
             let generations: BigUint = ahead.iter().fold(run.remaining(), Ord::min).clone();
             let (made, outcome) = run.with_part(generations, |part| self.with_engine(|engine| drive(engine, part)));
-            self.count_generations(&made);
+            self.generation += &made;
             run.completed(made);
             if due.as_ref() != Some(self.generation()) {
                 return outcome;

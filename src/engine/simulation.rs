@@ -362,11 +362,6 @@ impl Simulation {
         (self.generation, self.pastes) = (world.generation().clone(), world.pastes().clone());
     }
 
-    /// Adds the generations that the engine has just made to the counter.
-    pub(super) fn count_generations(&mut self, made: &BigUint) {
-        self.generation += made;
-    }
-
     /// The name of the graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
         #[cfg(feature = "gpu")]

@@ -90,7 +90,7 @@ const STEPPED_AHEAD: u64 = 8;
 /// The outcome of testing a regular population against the far future.
 pub(super) enum GrowthCheck {
     /// The population is as predicted in this far-future world, and at each generation that was checked on the way.
-    Holds(World),
+    Holds(Box<World>),
     /// The population differs from the prediction in this generation, counted from the start of the search.
     FailsBy(u64),
 }
@@ -119,5 +119,5 @@ pub(super) fn check_growth(
             return Ok(GrowthCheck::FailsBy(trace.now() + periods * period));
         }
     }
-    simulation.world().map(GrowthCheck::Holds)
+    simulation.world().map(Box::new).map(GrowthCheck::Holds)
 }

@@ -172,7 +172,7 @@ impl Search<'_> {
     fn infer(&mut self, regularity: Regularity) -> Result<Option<Findings>> {
         let (runner, present) = (self.runner, self.trace.simulation.world()?);
         let far = match check_growth(runner, &self.trace, &present, regularity, self.most)? {
-            GrowthCheck::Holds(far) => far,
+            GrowthCheck::Holds(far) => *far,
             GrowthCheck::FailsBy(generation) => {
                 self.next_inference = self.next_inference.max(generation);
                 return Ok(None);

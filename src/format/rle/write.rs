@@ -57,7 +57,8 @@ pub(in crate::format) fn write_rectangle(export: &Export, area: &Rect, out: &mut
 }
 
 /// The number of empty columns to write before the cells, and of empty rows above them. A reader lines the top-left
-/// cell up with the rule's blocks or triangles, and starts with the rule's even step, as `format/alignment.rs` explains.
+/// cell up with the rule's blocks or triangles, and starts with the rule's even step, as `format/alignment.rs`
+/// explains.
 fn margin_of(export: &Export) -> [i64; 2] {
     let Point { x, y } = corner_of(export);
     let parity = export.world.spec().aligned_parity(export.world.generation());

@@ -63,7 +63,8 @@ fn a_paste_may_be_wrapped_anywhere() {
 
 #[test]
 fn a_piece_is_advanced_by_the_number_in_its_brackets() {
-    let own_rule = "Drift\n!\n@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,2\n2,0,0,0,1,1\n@ICONS";
+    let own_rule = "Drift\n!\n@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n\
+        0,0,0,0,1,2\n2,0,0,0,1,1\n@ICONS";
     for (rule, generations) in
         [("Life", 2), ("HighLife", 201), ("LifeSuper", 9), ("345/2/4", 7), ("B03/S23", 4), (own_rule, 3)]
     {
@@ -119,8 +120,8 @@ fn a_script_with_control_characters_means_the_same_once_saved() {
 }
 
 /// The expected states are LifeViewer's. Each word is the result of one mode, from 0 to 15, with a row for each pasted
-/// state and a column for each old one. Under History, LifeViewer's `ZERO` only sometimes leaves the mark of a cell that
-/// has died, and ours always does.
+/// state and a column for each old one. Under History, LifeViewer's `ZERO` only sometimes leaves the mark of a cell
+/// that has died, and ours always does.
 #[test]
 fn every_mode_means_what_it_does_in_lifeviewer_under_each_kind_of_rule() {
     #[rustfmt::skip]
@@ -216,7 +217,8 @@ fn a_run_that_has_begun_keeps_its_cells_and_its_place() {
 
 #[test]
 fn only_the_commands_that_were_followed_leave_the_comments() {
-    let comments = "#C Before [[ PASTE o! ]] after\n#C [[\n#C RLE b 2o$\n#C 2o!\n#C ]]\n#C\n#C [[ GRID PASTE b ZOOM 2 ]] [[ ]] [[ RLE c o! ]]";
+    let comments = "#C Before [[ PASTE o! ]] after\n#C [[\n#C RLE b 2o$\n#C 2o!\n#C ]]\n#C\n\
+        #C [[ GRID PASTE b ZOOM 2 ]] [[ ]] [[ RLE c o! ]]";
     let world = load(format!("{comments}\nx = 0, y = 0\n!")).unwrap().world;
     assert_eq!(world.metadata().comments, ["Before after", "", "[[ GRID ZOOM 2 ]] [[ ]] [[ RLE c o! ]]"]);
 }

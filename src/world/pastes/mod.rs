@@ -19,7 +19,7 @@ pub(crate) use self::times::{PasteTimes, RepeatedTimes};
 use super::spec::Spec;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
-use crate::cells::patch::Patch;
+use crate::cells::patch::{CellReader, Patch};
 use crate::cells::tree::{Quadtree, Turn};
 use crate::error::Result;
 use crate::memory::Budget;
@@ -88,13 +88,7 @@ impl PasteSchedule {
     }
 
     /// Works out which cells the pastes of `generation` flip. `read` returns the world's cells that lie within a mask.
-    pub(crate) fn patch(
-        &self,
-        generation: &BigUint,
-        spec: Spec,
-        budget: Budget,
-        read: &mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>,
-    ) -> Result<Patch> {
+    pub(crate) fn patch(&self, generation: &BigUint, spec: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
         let mut all = Patch { flips: Planes::default().resized(spec.rule.planes()) };
         for (paste, corner) in self.due_at(generation) {
             // The world is not edited until the end, so each paste is shown the cells as the earlier ones left them.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::logic::PasteLogic;
 use crate::cells::geometry::Point;
-use crate::cells::patch::Patch;
+use crate::cells::patch::{CellReader, Patch};
 use crate::cells::tree::{JointTree, Quadtree, RootSquare, Turn};
 use crate::cells::{Planes, Rect};
 use crate::error::Result;
@@ -68,7 +68,7 @@ impl PastePiece {
         logic: PasteLogic,
         Spec { rule, topology }: Spec,
         budget: Budget,
-        read: &mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>,
+        read: CellReader,
     ) -> Result<Patch> {
         let mut flips = Planes::<Arc<Quadtree>>::default().resized(rule.planes());
         let area = self.area.moved_by(corner);
