@@ -8,14 +8,11 @@
 //! Script counts from generation 0 and cell 18,4
 //! ```
 
+use super::anchor_text::{CELL, START};
 use super::views::ViewerScript;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::numbers::{parse_count, parse_integer};
 use crate::world::{ScriptAnchor, Topology, World};
-
-const START: &str = "Script counts from generation ";
-const CELL: &str = " and cell ";
 
 /// The comment to save with `world`, whose cells fill `area`. Returns `None` if the file's script would count from the
 /// same generation and cell without one, or has nothing to count.
@@ -34,19 +31,6 @@ pub(in crate::format) fn anchor_comment(world: &World, area: Option<Rect>) -> Op
     let is_needed = (is_moved && has_places) || (generation != world.generation() && script.names_generations());
     let cell = middle.as_ref().map(|Point { x, y }| format!("{CELL}{x},{y}")).unwrap_or_default();
     is_needed.then(|| format!("{START}{generation}{cell}"))
-}
-
-/// Reads a comment that [`anchor_comment`] wrote. Returns `None` for any other.
-pub(in crate::format) fn anchor_in(comment: &str) -> Option<ScriptAnchor> {
-    let text = comment.strip_prefix(START)?;
-    let (generation, middle) = match text.split_once(CELL) {
-        Some((generation, cell)) => {
-            let (x, y) = cell.split_once(',')?;
-            (generation, Some(Point::new(parse_integer(x).ok()?, parse_integer(y).ok()?)))
-        }
-        None => (text, None),
-    };
-    Some(ScriptAnchor { generation: parse_count(generation).ok()?, middle })
 }
 
 #[cfg(test)]

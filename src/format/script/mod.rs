@@ -1,6 +1,7 @@
 //! Reads the LifeViewer scripts that a pattern's comments hold between `[[` and `]]`.
 
 mod anchor;
+mod anchor_text;
 mod annotations;
 mod camera;
 mod cell_commands;
@@ -23,7 +24,8 @@ mod views;
 mod waypoints;
 mod words;
 
-pub(super) use self::anchor::{anchor_comment, anchor_in};
+pub(super) use self::anchor::anchor_comment;
+pub(super) use self::anchor_text::anchor_in;
 pub(crate) use self::annotations::{Annotation, AnnotationKind, TextAlignment};
 pub(crate) use self::camera::CameraScript;
 pub(super) use self::cell_commands::follow_cell_commands;
