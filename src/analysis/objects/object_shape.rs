@@ -18,9 +18,10 @@ impl ObjectShape {
         Self(Arc::new(cluster.shape))
     }
 
-    pub(crate) fn to_tree(&self, budget: Budget) -> Result<Arc<Quadtree>> {
+    /// The cells that are set in one bit plane of their states. Plane 0 has all of them.
+    pub(crate) fn to_tree(&self, plane: usize, budget: Budget) -> Result<Arc<Quadtree>> {
         let mut builder = ScatterBuilder::new(budget);
-        self.to_cluster().spans().try_for_each(|span| builder.add(span.x, span.y, span.bits))?;
+        self.to_cluster().spans_in(plane).try_for_each(|span| builder.add(span.x, span.y, span.bits))?;
         builder.finish(&Point::default()).map(Arc::new)
     }
 

@@ -37,7 +37,7 @@ impl FoundObject {
 
     /// The selection of only this object's cells.
     pub(super) fn selection(&self, budget: Budget) -> Result<Selection> {
-        let mask = self.shape.as_ref().map(|shape| shape.to_tree(budget)).transpose()?;
+        let mask = self.shape.as_ref().map(|shape| shape.to_tree(0, budget)).transpose()?;
         Ok(Selection { area: self.place.clone(), mask })
     }
 }

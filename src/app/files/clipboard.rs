@@ -100,7 +100,8 @@ impl Clipboard {
         };
         let spec = Spec { rule: workspace.spec().rule.without_suffix(), topology: Topology::Unbounded };
         let world = move || {
-            World::from_cells(spec, &Planes::new(Plane::Tree(shape.to_tree(budget)?), Plane::default()), budget)
+            let planes = (0..spec.rule.planes()).map(|plane| shape.to_tree(plane, budget).map(Plane::Tree));
+            World::from_cells(spec, &Planes::from_states(planes.collect::<Result<_>>()?, Plane::default()), budget)
         };
         self.copy_world(world, Some(object.title.clone()), "save them to a file", environment);
     }

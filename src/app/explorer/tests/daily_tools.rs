@@ -222,6 +222,19 @@ fn a_long_touch_opens_the_menu_and_edits_nothing() {
 }
 
 #[test]
+fn a_generations_object_is_copied_with_its_dying_cells() {
+    let folder = tempdir().unwrap();
+    let ship = format::open_named("xq1_11_66_22/345/2/4", &Default::default()).unwrap().world;
+    let mut window = showing(&folder, ship.clone());
+    window.click_with(PointerButton::Secondary, (1, 1));
+    window.click("Copy the object");
+    let clipboard = window.clipboard.clone();
+    window.until(|_| clipboard.borrow().contains('!'));
+    let copy = format::read(clipboard.take().as_bytes(), "copy", &Default::default()).unwrap().world;
+    assert!(copy.is_same_pattern(&ship).unwrap());
+}
+
+#[test]
 fn a_census_row_is_copied_and_selected_and_the_list_stays() {
     let folder = tempdir().unwrap();
     let mut window =

@@ -10,8 +10,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::app::files::rule_samples::preview_world;
 use crate::app::files::source::WorldSource;
 use crate::engine_kind::EngineKind;
-use crate::format::EXTENSIONS;
 use crate::format::library::{PATTERNS, Pattern};
+use crate::format::{self, EXTENSIONS};
 use crate::platform::folders;
 use crate::rule::Rule;
 use crate::world::Metadata;
@@ -117,7 +117,18 @@ impl PatternOrigin {
                 let world = Box::new(preview_world(name).unwrap_or_default());
                 WorldSource::InMemory { world, name: name.to_string(), engine: EngineKind::Auto }
             }
+            Self::Apgcode(apgcode, rule) if format::is_apgcode_without_rule(apgcode) => {
+                WorldSource::Clipboard(Arc::new(format!("{apgcode}/{rule}")))
+            }
             Self::Apgcode(apgcode, _) => WorldSource::Clipboard(Arc::new(apgcode.clone())),
         }
     }
+}
+
+#[test]
+fn an_object_of_a_generations_census_is_read_under_its_rule() {
+    let source = PatternOrigin::Apgcode("xq1_03_3".into(), "/2/3".parse().unwrap()).source();
+    let WorldSource::Clipboard(text) = source else { panic!("an apgcode is read as text") };
+    let world = format::read(text.as_bytes(), "row", &Default::default()).unwrap().world;
+    assert_eq!([0, 1].map(|x| world.state(x, 0).unwrap()), [2, 1]);
 }
