@@ -2,12 +2,13 @@
 //!
 //! The fill works on runs of cells in a window around the start, which doubles until the fill does not touch its sides.
 //! So a small fill in a huge world is quick. Empty cells connect only along their sides, so that a thin diagonal line
-//! contains a fill. All other cells connect at corners too, so that such a line is itself filled whole.
+//! contains a fill. All other cells connect at corners too, so that such a line is itself filled whole. A triangle
+//! has three sides, and touches twelve cells in all.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 
 use super::clip::{Clip, all_of, moved, placed};
 use crate::cells::geometry::Point;
@@ -48,15 +49,19 @@ pub(super) fn flooded(
         let cells = Clip::lifted(&window, spec, budget, read)?.trees;
         let runs =
             WindowRuns::of(&cells, &start_planes, &window, [0, 1].map(|axis| wraps[axis] && is_whole[axis]), budget)?;
-        let reached =
-            runs.reached_from(&start.minus(&window.first()), start_planes.iter().any(|&is_set| is_set), budget)?;
+        let first_points_up = spec.origin_points_up() ^ window.x.bit(0) ^ window.y.bit(0);
+        let contact = Contact {
+            at_corners: start_planes.iter().any(|&is_set| is_set),
+            first_points_up: spec.rule.is_triangular().then_some(first_points_up),
+        };
+        let reached = runs.reached_from(&start.minus(&window.first()), contact, budget)?;
         let reached = moved(Arc::new(reached), &window.first());
-        // The fill is unfinished along an axis if it touches a side of the window beyond which the world goes on.
+        // The fill is unfinished along an axis if it reaches past a side of the window beyond which the world goes on.
         let is_open = |bounds: Rect, axis: usize| {
             let ends = |area: &Rect| [area.first(), area.last()].map(|corner| corner.along(axis).clone());
             let (reached, window, limit) = (ends(&bounds), ends(&window), ends(&limit));
-            !is_whole[axis]
-                && (0..2).any(|end| reached[end] == window[end] && (wraps[axis] || window[end] != limit[end]))
+            let is_near = |end: usize| (&reached[end] - &window[end]).abs() < [contact.reach_in_row(), 1][axis].into();
+            !is_whole[axis] && (0..2).any(|end| is_near(end) && (wraps[axis] || window[end] != limit[end]))
         };
         if !reached.bounds().is_some_and(|bounds| is_open(bounds.clone(), 0) || is_open(bounds, 1)) {
             return placed(&reached, &window, topology, budget);
@@ -80,6 +85,45 @@ fn reachable_area(start: &Point, topology: Topology) -> Rect {
 
 /// A run of cells as its row and its range of columns, counted from the corner of the window.
 type RowRun = (i32, Range<i32>);
+
+/// Which cells of a window count as touching.
+#[derive(Clone, Copy)]
+struct Contact {
+    /// Whether cells touch at their corners, as well as along their sides.
+    at_corners: bool,
+    /// Whether the window's top-left cell points up, or `None` unless the cells are triangles.
+    first_points_up: Option<bool>,
+}
+
+impl Contact {
+    /// The number of columns to each side that a cell touches in its own row.
+    fn reach_in_row(self) -> i32 {
+        1 + i32::from(self.at_corners && self.first_points_up.is_some())
+    }
+
+    /// Whether the cell is a triangle whose base lies along `row`, which is the row above or below it.
+    fn has_base_along(self, [x, y]: [i32; 2], row: i32) -> bool {
+        self.first_points_up.is_some_and(|is_up| (is_up ^ ((x + y) % 2 != 0)) == (row > y))
+    }
+
+    /// The columns of `row` that a run may touch. That row is the run's own, or the one above or below it.
+    fn near_columns(self, (y, run): &RowRun, row: i32) -> Range<i32> {
+        let reach = |x: i32| match self.at_corners {
+            _ if row == *y => self.reach_in_row(),
+            true => 1 + i32::from(self.has_base_along([x, *y], row)),
+            false => 0,
+        };
+        run.start - reach(run.start)..run.end + reach(run.end - 1)
+    }
+
+    /// Whether a run touches some columns of `row` that overlap its [near ones](Self::near_columns). Two triangles, one
+    /// above the other, may meet only at their tips.
+    fn joins(self, (y, run): &RowRun, row: i32, columns: &Range<i32>) -> bool {
+        let mut shared = run.start.max(columns.start)..run.end.min(columns.end);
+        let needs_base = self.first_points_up.is_some() && !self.at_corners && row != *y;
+        !needs_base || shared.any(|x| self.has_base_along([x, *y], row))
+    }
+}
 
 /// Returns the runs that cover all the cells of the window that `runs`, in reading order, do not.
 fn gaps_between(runs: Vec<RowRun>, [width, height]: [i32; 2]) -> Vec<RowRun> {
@@ -161,17 +205,16 @@ impl WindowRuns {
     }
 
     /// Returns the cells of all the runs that are connected to `start`. `start` and the result both count from the
-    /// corner of the window. If `joins_at_corners` is true, runs that touch only diagonally are connected too.
-    fn reached_from(&self, start: &Point, joins_at_corners: bool, budget: Budget) -> Result<Quadtree> {
-        let ([x, y], corner) =
-            ([&start.x, &start.y].map(|place| place.to_i32().unwrap_or(0)), i32::from(joins_at_corners));
+    /// corner of the window.
+    fn reached_from(&self, start: &Point, contact: Contact, budget: Budget) -> Result<Quadtree> {
+        let [x, y] = [&start.x, &start.y].map(|place| place.to_i32().unwrap_or(0));
         let (mut is_reached, mut waiting) = (vec![false; self.runs.len()], Vec::from_iter(self.touching(y, x..x + 1)));
         while let Some(at) = waiting.pop() {
             if !std::mem::replace(&mut is_reached[at], true) {
-                let (y, run) = &self.runs[at];
-                for (row, reach) in [(y - 1, corner), (*y, 1), (y + 1, corner)] {
-                    waiting
-                        .extend(self.touching(row, run.start - reach..run.end + reach).filter(|&at| !is_reached[at]));
+                let run @ (y, _) = &self.runs[at];
+                for row in y - 1..=y + 1 {
+                    let near = self.touching(row, contact.near_columns(run, row));
+                    waiting.extend(near.filter(|&at| !is_reached[at] && contact.joins(run, row, &self.runs[at].1)));
                 }
             }
         }

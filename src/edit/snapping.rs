@@ -10,14 +10,14 @@ use crate::rule::Rule;
 
 /// Rounds an offset down to one by which cells can be moved under `rule`.
 pub(crate) fn snapped(offset: &Point, rule: Rule) -> Point {
-    if rule.reads_position() { offset.rounded_down_to(Parity::default()) } else { offset.clone() }
+    if rule.moves_in_twos() { offset.rounded_down_to(Parity::default()) } else { offset.clone() }
 }
 
 /// The rectangle that `area` covers once it is turned about its middle, or as near to its middle as `rule` allows. Four
 /// equal turns restore it exactly.
 pub(crate) fn turned_area(area: &Rect, turn: Turn, rule: Rule) -> Rect {
     let about_middle = |area: &Rect| turn.of(area).centred_on(&area.middle());
-    if !rule.reads_position() {
+    if !rule.moves_in_twos() {
         return about_middle(area);
     }
     let (first, end) =

@@ -154,3 +154,45 @@ fn a_flood_goes_round_a_tube_between_two_rings() {
         assert!(flooded(-4).is_err());
     }
 }
+
+#[test]
+fn a_flood_of_triangles_crosses_their_sides_if_they_are_empty_and_otherwise_their_corners_too() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // Larger than Life counts triangles from the grid's corner, which is at (-71, -20) here.
+    for (rule, grid, shift) in [("B4/S34L", "T140,40", 0), ("R1,C2,S3-4,B4,NL", "P142,40", 1)] {
+        let (rule, topology): (_, Topology) = (rule.parse().unwrap(), grid.parse().unwrap());
+        let corners = |(x, y): Cell| match (x + y + shift).rem_euclid(2) {
+            0 => [(x - 1, y), (x + 1, y), (x, y + 1)],
+            _ => [(x - 1, y + 1), (x + 1, y + 1), (x, y)],
+        };
+        let original = |(x, y): Cell| match shift {
+            0 => Some(((x + 70).rem_euclid(140) - 70, (y + 20).rem_euclid(40) - 20)),
+            _ => Some((x, y)).filter(|_| (-71..71).contains(&x) && (-20..20).contains(&y)),
+        };
+        for seed in 0..12 {
+            let world = World::new(rule, topology).with_soup(topology.grid().unwrap(), 0.3, seed).unwrap();
+            let (live, mut start) = (contents(&world).live, (random.i64(-60..60), random.i64(-20..20)));
+            let is_live = seed % 2 == 0;
+            while live.contains(&start) != is_live {
+                start = original((start.0 + 1, start.1)).unwrap();
+            }
+            let (mut flooded, mut waiting) = (CellSet::new(), vec![start]);
+            while let Some(cell @ (x, y)) = waiting.pop() {
+                let shared =
+                    |other: Cell| corners(other).iter().filter(|corner| corners(cell).contains(corner)).count();
+                if live.contains(&cell) == is_live && flooded.insert(cell) {
+                    let near = (x - 2..=x + 2).flat_map(|x| (y - 1..=y + 1).map(move |y| (x, y)));
+                    waiting.extend(near.filter(|&other| shared(other) > usize::from(!is_live)).filter_map(original));
+                }
+            }
+            let after = edited(&world, &Edit::Flood(point(start), None, Ink::Obstacle)).unwrap();
+            assert_eq!(after.obstacles, flooded, "{rule} {seed}");
+        }
+    }
+    // Triangles that are two columns apart lead on past the first window that is searched.
+    for first in [0, 1] {
+        let dots: CellSet = (0..100).map(|nth| (2 * nth - first, 0)).collect();
+        let world = World::new("B4/S34L".parse().unwrap(), Topology::Unbounded).with_cells(dots.clone()).unwrap();
+        assert_eq!(edited(&world, &Edit::Flood(point((-first, 0)), None, Ink::Obstacle)).unwrap().obstacles, dots);
+    }
+}

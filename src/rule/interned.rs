@@ -217,6 +217,12 @@ impl Rule {
         self.has_blocks() || (self.is_triangular() && !self.capabilities().has_long_range_limits)
     }
 
+    /// Whether a pattern may run otherwise once it has been moved by an odd number of cells. That is so of Margolus
+    /// rules, and of every rule on triangles.
+    pub(crate) fn moves_in_twos(&self) -> bool {
+        self.has_blocks() || self.is_triangular()
+    }
+
     /// Whether a pattern of a Margolus or triangular rule runs the same only after an even number of generations.
     pub(crate) fn counts_in_twos(&self) -> bool {
         self.reads_position() && self.alternates()

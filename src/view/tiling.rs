@@ -37,12 +37,10 @@ pub(crate) enum Tiling {
 }
 
 impl Tiling {
-    pub(crate) fn of(Spec { rule, topology }: Spec) -> Self {
-        // Larger than Life counts its triangles from the grid's corner, and the other rules from the origin.
-        let [left, top] = topology.sides().map(|side| side.filter(|_| !rule.reads_position()).unwrap_or(0) / 2);
+    pub(crate) fn of(spec: Spec) -> Self {
         match () {
-            () if rule.is_hexagonal() => Self::Hexagons,
-            () if rule.is_triangular() => Self::Triangles { origin_points_up: (left + top) % 2 == 1 },
+            () if spec.rule.is_hexagonal() => Self::Hexagons,
+            () if spec.rule.is_triangular() => Self::Triangles { origin_points_up: spec.origin_points_up() },
             () => Self::Squares,
         }
     }

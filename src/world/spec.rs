@@ -23,6 +23,13 @@ impl Spec {
         self.rule.reads_position().then_some(Parity { x: is_odd, y: is_odd })
     }
 
+    /// Whether the cell (0, 0) is a triangle that points up. It can be only under Larger than Life, which counts its
+    /// triangles from a grid's corner.
+    pub(crate) fn origin_points_up(self) -> bool {
+        let [left, top] = self.topology.sides().map(|side| side.unwrap_or(0) / 2);
+        self.rule.is_triangular() && !self.rule.reads_position() && (left + top) % 2 == 1
+    }
+
     /// The parity that the rule sees in the top-left cell of the grid. Only Margolus and triangular rules see its true
     /// position. Larger than Life counts from that cell, and no other rule asks.
     pub(crate) fn corner_parity(self) -> Parity {

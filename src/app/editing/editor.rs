@@ -15,7 +15,7 @@ use crate::app::widgets::progress;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
-use crate::document::{Command, SeekTarget, Status, WorldConfig};
+use crate::document::{Command, Frame, SeekTarget, Status, WorldConfig};
 use crate::edit::{Edit, FigureKind, Ink, PasteMode, Selection};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -298,6 +298,14 @@ impl Editor {
             self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
             playback.send(if undoes { Command::Undo } else { Command::Redo });
         }
+    }
+
+    /// Whether the paste, or else the selection, is a pattern of triangles. A text or a picture is not.
+    pub(crate) fn holds_triangles(&self, frame: &Frame) -> bool {
+        self.floating
+            .as_ref()
+            .map_or(Some(frame.config.spec.rule), |floating| floating.rule)
+            .is_some_and(|rule| rule.is_triangular())
     }
 
     /// Rotates or flips the paste if there is one, and otherwise the selection.

@@ -7,7 +7,7 @@ use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::app::session::notices::Notices;
-use crate::cells::geometry::Point;
+use crate::cells::geometry::{Parity, Point};
 use crate::cells::tree::Turn;
 use crate::document::Frame;
 use crate::edit::{Clip, snapped};
@@ -21,7 +21,7 @@ pub(crate) struct FloatingPaste {
     /// The paste's cells, in coordinates that put the pointer at (0, 0).
     pub(crate) cells: SteppedClip,
     /// The pattern's own rule, or `None` for a text or a picture, which suits any rule.
-    rule: Option<Rule>,
+    pub(super) rule: Option<Rule>,
     /// The pattern's source, so that the user can open it as a world instead of pasting it.
     pub(crate) source: Option<WorldSource>,
 }
@@ -51,6 +51,8 @@ impl LoadedPaste {
             };
             let clip = Clip::around(world.cells().to_trees(budget)?, world.rule());
             let clip = clip.ok_or_else(|| Error::invalid("the pattern has no cells to paste"))?;
+            // A paste's triangles point as they would on the plane.
+            let clip = clip.moved_by(&Point::new(u8::from(world.spec().origin_points_up()), 0));
             Ok(PasteOutcome::Loaded(Box::new(Self { clip, generation: world.generation().clone(), warnings, source })))
         })
     }
@@ -105,13 +107,14 @@ impl FloatingPaste {
     pub(super) fn offset_for(&self, cell: &Point, frame: &Frame) -> Point {
         let spec = Spec { rule: self.rule_for(frame), ..frame.config.spec };
         let generations = self.generation_for(frame).unwrap_or_default() + &self.cells.generation;
-        self.rule.and(spec.aligned_parity(&generations)).map_or(cell.clone(), |parity| cell.rounded_down_to(parity))
+        let parity = spec.aligned_parity(&generations).unwrap_or(Parity { x: spec.origin_points_up(), y: false });
+        if self.rule.is_some() && spec.rule.moves_in_twos() { cell.rounded_down_to(parity) } else { cell.clone() }
     }
 
     /// Rotates or flips the paste about the pointer, or about its own middle if it must stay lined up.
     pub(super) fn turn(&mut self, turn: Turn) {
         match self.rule {
-            Some(rule) if rule.reads_position() => self.cells.transform(|clip| clip.turned(turn)),
+            Some(rule) if rule.moves_in_twos() => self.cells.transform(|clip| clip.turned(turn)),
             _ => self.cells.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first())),
         }
     }

@@ -132,13 +132,16 @@ impl Explorer {
                 apgcode.into_iter().for_each(|apgcode| copy_apgcode(apgcode, context, notices));
             }
             SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
+            TurnRight | TurnLeft if editor.holds_triangles(&status.frame) => {
+                notices.tell("Triangles cannot be rotated by a quarter turn. For a half turn, flip them both ways");
+            }
             TurnRight => editor.turn(Turn::Clockwise, playback, topology),
             TurnLeft => editor.turn(Turn::Anticlockwise, playback, topology),
             FlipAcross => editor.turn(Turn::LeftToRight, playback, topology),
             FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
             StepPiece | StepPieceBack => editor.step(if action == StepPiece { 1 } else { -1 }, playback, environment),
             NudgeLeft | NudgeRight | NudgeUp | NudgeDown => {
-                let stride = 1 + i32::from(playback.status().frame.config.spec.rule.reads_position());
+                let stride = 1 + i32::from(playback.status().frame.config.spec.rule.moves_in_twos());
                 let along = |less, more| stride * (i32::from(action == more) - i32::from(action == less));
                 editor.nudge(&Point::new(along(NudgeLeft, NudgeRight), along(NudgeUp, NudgeDown)), playback);
                 editor.finish_move(playback);

@@ -308,7 +308,7 @@ impl Timeline {
         let lifted = ready!(self.with_room(|present| present.reading(|read| selection.lifted(spec, budget, read)))?);
         // Under a Margolus or triangular rule, the cells keep the parity of their position and of their generation.
         let moved = Clip::around(lifted.trees, rule).map(|clip| {
-            let corner = snapped(&clip.area.first(), rule);
+            let corner = snapped(&clip.area.first(), rule).minus(&Point::new(u8::from(spec.origin_points_up()), 0));
             (corner.clone(), clip.moved_by(&Point::default().minus(&corner)).trees)
         });
         let (corner, trees) = moved.unwrap_or_default();

@@ -1,12 +1,16 @@
-//! Tests of editing and reversing a Margolus pattern, which works only in the right place at the right time.
+//! Tests of editing and reversing a Margolus or triangular pattern, which works only in the right place at the right time.
 
 use egui::{Key, Modifiers};
 use tempfile::tempdir;
 
 use super::driver::{Window, pattern};
 use crate::analysis::PatternKind;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
 use crate::document::SnapshotScope;
 use crate::testing::eventually;
+use crate::view::Tiling;
+use crate::world::World;
 
 fn generation_is(window: &mut Window, generation: u32) {
     window.until(|explorer| explorer.status().frame.generation == generation.into());
@@ -48,7 +52,7 @@ fn a_ship_survives_being_cut_pasted_turned_and_moved_in_any_generation() {
             window.paste(Modifiers::COMMAND, Key::V, &text);
             window.until(|explorer| explorer.tabs.current().editor.is_placing());
             let workspace = window.harness.state_mut().tabs.current_mut();
-            workspace.editor.place(&crate::cells::geometry::Point::new(cell.0, cell.1), &workspace.playback);
+            workspace.editor.place(&Point::new(cell.0, cell.1), &workspace.playback);
             holds_a_spaceship(&mut window);
         }
     }
@@ -64,4 +68,42 @@ fn a_reversible_world_steps_back_from_generation_0_and_runs_backward() {
     window.command("Run backward");
     window.until(|explorer| explorer.status().frame.generation < 999_995u32.into());
     holds_a_spaceship(&mut window);
+}
+
+#[test]
+fn long_range_triangles_keep_their_direction_on_any_grid_and_are_not_rotated() {
+    let triangles = |window: &mut Window| {
+        let tiling = Tiling::of(window.workspace().spec());
+        let cells = window.cells().live;
+        (cells.len(), cells.iter().filter(|(x, y)| tiling.points_up(&Point::new(*x, *y))).count())
+    };
+    for grid in ["T40,40", "T42,40"] {
+        let (folder, rule) = (tempdir().unwrap(), "R1,C2,S3-4,B4,NL".parse().unwrap());
+        let world = World::new(rule, grid.parse().unwrap()).with_cells([(1, 0), (3, 0), (2, 1), (4, 2)]).unwrap();
+        let mut window = Window::showing(&folder, "triangles", world, crate::engine::Setup::new(&Default::default()));
+        let before = triangles(&mut window);
+        window.harness.state_mut().tabs.current_mut().editor.selection = Some(Rect::new(Point::new(1, 0), 4, 3));
+        window.command("Rotate left");
+        window.sees("Triangles cannot be rotated");
+        for words in ["Flip across", "Nudge right", "Nudge down"] {
+            let cells = window.cells();
+            window.command(words);
+            assert_ne!(window.cells(), cells);
+            assert_eq!(triangles(&mut window), before, "{grid} {words}");
+        }
+        window.press(Modifiers::COMMAND, Key::X);
+        window.has_population(0);
+        eventually(|| {
+            window.harness.step();
+            !window.clipboard.borrow().is_empty()
+        });
+        let text = window.clipboard.take();
+        for (copies, x) in [(1, -9), (2, 8)] {
+            window.paste(Modifiers::COMMAND, Key::V, &text);
+            window.until(|explorer| explorer.tabs.current().editor.is_placing());
+            let workspace = window.harness.state_mut().tabs.current_mut();
+            workspace.editor.place(&Point::new(x, 1), &workspace.playback);
+            assert_eq!(triangles(&mut window), (copies * before.0, copies * before.1), "{grid}");
+        }
+    }
 }
