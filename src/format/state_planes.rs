@@ -13,13 +13,15 @@ pub(super) const OBSTACLE_MARK: &str = "#WALL ";
 pub(super) struct StateReader {
     /// The file's rule. It is `None` while only its name is known, because its rule file may come after the cells.
     pub(super) rule: Option<Rule>,
+    /// Whether `rule` is only assumed, because neither the file nor the options give one.
+    pub(super) is_assumed: bool,
     /// The highest state passed to [`Self::spread`] so far, not counting obstacles.
     pub(super) highest: u8,
 }
 
 impl StateReader {
     pub(super) fn under(rule: Rule) -> Self {
-        Self { rule: Some(rule), highest: 0 }
+        Self { rule: Some(rule), ..Self::default() }
     }
 
     pub(super) fn has_two_states(&self) -> bool {
@@ -41,7 +43,12 @@ impl StateReader {
         make: impl Fn() -> T,
         mut add: impl FnMut(&mut T) -> Result<()>,
     ) -> Result<()> {
-        self.rule.map_or(Ok(()), |rule| check_state(state, rule))?;
+        self.rule.map_or(Ok(()), |rule| check_state(state, rule)).map_err(|error| match self.is_assumed {
+            true => {
+                Error::unsupported(format!("a cell is in state {state}, but the file names no rule for that state"))
+            }
+            false => error,
+        })?;
         let state =
             u8::try_from(state).map_err(|_| Error::invalid(format!("state {state} does not exist in any rule")))?;
         if (state, self.code()) == (OBSTACLE_STATE, StateCode::First) {

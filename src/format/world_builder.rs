@@ -86,7 +86,10 @@ impl WorldBuilder {
             rule_name: None,
             rule_remark: None,
             embedded_rule: None,
-            states: StateReader::under(options.rule.unwrap_or_default()),
+            states: StateReader {
+                is_assumed: options.rule.is_none(),
+                ..StateReader::under(options.rule.unwrap_or_default())
+            },
             rules: RuleSearch::new(&options.rule_folders, budget).with_supplier(options.rule_supplier.clone()),
             has_own_grid: false,
             rle_size: None,
@@ -111,6 +114,7 @@ impl WorldBuilder {
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
         let (rule, grid) = split_rule(text);
         self.rule_name = Some(rule.to_owned()).filter(|rule| !rule.is_empty());
+        self.states.is_assumed = rule.is_empty() && self.options.rule.is_none();
         self.states.rule =
             if rule.is_empty() { Some(self.options.rule.unwrap_or_default()) } else { Rule::from_notation(rule).ok() };
         // A rule that is not known yet may still be defined by a rule file embedded after the cells. But text with
@@ -129,7 +133,7 @@ impl WorldBuilder {
     /// Reads the cells under LifeHistory, if neither the file nor the options give a rule. People post pieces of
     /// LifeHistory patterns with no header. If no state above 1 turns up, the rule goes back to Life.
     pub(super) fn presume_history(&mut self) {
-        if self.rule_name.is_none() && self.options.rule.is_none() {
+        if self.states.is_assumed {
             self.states.rule = Rule::default().with_suffix(Suffix::History).ok();
         }
     }
@@ -367,7 +371,7 @@ impl WorldBuilder {
         if self.options.rule.is_none() && rule.suffix() == Some(Suffix::Investigator) && self.states.highest < 2 {
             return Ok((rule.without_suffix(), cells));
         }
-        if self.rule_name.is_none() && self.options.rule.is_none() && rule != Rule::default() {
+        if self.states.is_assumed && rule != Rule::default() {
             if self.states.highest < 2 {
                 return Ok((Rule::default(), cells.resized(1)));
             }
