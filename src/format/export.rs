@@ -98,7 +98,10 @@ impl<'a> Export<'a> {
         match format {
             Format::Rle | Format::Macrocell | Format::Life106 if !self.rule.capabilities().golly_runs => {
                 let advice = match format {
-                    Format::Rle if self.rule.is_pair() && self.world.generation().bit(0) => {
+                    // A Margolus or triangular pair is written with its halves exchanged instead.
+                    Format::Rle
+                        if self.rule.is_pair() && !self.rule.reads_position() && self.world.generation().bit(0) =>
+                    {
                         ", and LifeViewer would start it with the wrong half; for LifeViewer, save an even generation"
                     }
                     Format::Rle => "; LifeViewer can",

@@ -13,7 +13,7 @@ use crate::limits::RULE_FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
 use crate::platform::files::{self, File};
 use crate::platform::folders;
-use crate::rule::{GOLLYS_RULES, Rule, is_name, normalised, with_similar_names};
+use crate::rule::{GOLLYS_RULES, Rule, family_in_caviewer, is_name, normalised, with_similar_names};
 
 const FOLDERS_VARIABLE: &str = "LIFESCOPE_RULES";
 
@@ -126,11 +126,14 @@ impl RuleSearch {
         Some(rule.map_err(|error| error.at(path.display())))
     }
 
-    /// Returns a warning if `name`, which was resolved to the built-in `rule`, means another rule in LifeViewer or in
-    /// one of the user's rule files.
+    /// Returns a warning if `name`, which was resolved to the built-in `rule`, means another rule in LifeViewer, in
+    /// CAViewer or in one of the user's rule files.
     pub(super) fn other_meaning(&self, name: &str, rule: Rule) -> Option<String> {
         if rule.has_file() {
             return None;
+        }
+        if let Some(family) = name.split('|').find_map(|half| family_in_caviewer(half.trim())) {
+            return Some(format!("{} was taken as {rule}, but in CAViewer it is a {family} rule", quoted(name)));
         }
         let taken = format!("the name {} was taken as {rule}", quoted(name));
         if let Some(other) = rule.otherwise_in_lifeviewer(name) {

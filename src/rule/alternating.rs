@@ -122,10 +122,13 @@ fn a_pair_that_makes_no_sense_is_refused_with_the_reason() {
         ("R2,C0,S2,B3|R3,C0,S2,B3", "range and neighbourhood"),
         ("B3/S23|R1,C0,S2,B3", "family"),
         ("WireWorld|345/2/4", "WireWorld cannot alternate"),
+        ("none|Life", "none cannot alternate"),
+        ("B3/S23L|B4/S23LHistory", "a triangular rule has no History form"),
         ("W30|W105", "W105 cannot alternate"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(reason) && !message.contains("did you mean"), "{text}: {message}");
+        assert_eq!(message.matches("rule \"").count(), 1, "{message}");
     }
 }
 

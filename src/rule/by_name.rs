@@ -62,8 +62,14 @@ impl Rule {
         let named = |half: &str| Some(half).filter(|half| !half.contains('|')).and_then(Self::from_alias);
         let [even, odd] = halves.map(|half| named(half).filter(|_| Self::from_notation(half).is_err()));
         even.as_ref().or(odd.as_ref())?;
-        let spelt = |rule: Option<Result<Self>>, half: &str| rule.map_or(Ok(half.into()), |rule| Ok(rule?.to_string()));
-        let read = |even: String| Self::from_notation(&format!("{even}|{}", spelt(odd, halves[1])?));
+        let spelt = |rule: Option<Result<Self>>, half: &str| match rule.transpose()? {
+            Some(rule) if rule.has_file() => {
+                Err(Error::unsupported(format!("{rule} cannot alternate with another rule")))
+            }
+            Some(rule) => Ok(rule.to_string()),
+            None => Ok(half.into()),
+        };
+        let read = |even: String| Self::parse_notation(&format!("{even}|{}", spelt(odd, halves[1])?));
         Some(spelt(even, halves[0]).and_then(read))
     }
 

@@ -52,6 +52,7 @@ pub(crate) use self::margolus::BlockTable;
 pub(crate) use self::names::{named_rules, normalised};
 pub(crate) use self::notation::is_name;
 pub(crate) use self::range::RangeRule;
+pub(crate) use self::refusals::family_in_caviewer;
 pub(crate) use self::state_code::{MOST_STATE_PLANES, StateCode};
 pub(crate) use self::states::OBSTACLE_STATE;
 pub(crate) use self::triangular::TriangleNeighbours;

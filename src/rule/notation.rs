@@ -22,11 +22,15 @@ use crate::memory::Budget;
 impl Rule {
     /// Reads a notation, or the name of a two-state rule or of one of von Neumann's.
     pub(crate) fn from_notation(text: &str) -> Result<Self> {
-        let outcome = match text.len() {
+        Self::parse_notation(text).map_err(|error| error.at(format_args!("rule {}", quoted(text))))
+    }
+
+    /// Like [`Self::from_notation`], but the error does not quote the text.
+    pub(super) fn parse_notation(text: &str) -> Result<Self> {
+        match text.len() {
             ..=RULE_CHARACTERS => parse_or_name_family(&text.replace(char::is_whitespace, "")),
             _ => Err(Error::too_large(format!("it is too long: the limit is {RULE_CHARACTERS} characters"))),
-        };
-        outcome.map_err(|error| error.at(format_args!("rule {}", quoted(text))))
+        }
     }
 
     /// Finds a Generations or Larger than Life rule, or a built-in rule file, by its name. This is separate from
@@ -55,13 +59,12 @@ fn parse_or_name_family(text: &str) -> Result<Rule> {
     }
     let is_counts = !is_name(text) && map_digits(text).is_none();
     // CAViewer may end a rule of range 1 with its neighbourhood, which is Moore's or hexagonal.
-    let hexagonal = text.strip_suffix("/NH").map(|counts| format!("{counts}H"));
-    let plain = text.strip_suffix("/NM").or(hexagonal.as_deref()).filter(|_| is_counts).unwrap_or(text);
-    match parse(plain) {
-        Ok(rule) => refusals::refusal_of_capitals(text).map_or(Ok(rule), Err),
-        Err(error) if is_counts => Err(refusals::refusal_of(text).unwrap_or(error)),
-        Err(error) => Err(error),
-    }
+    let plain = match text.rsplit_once('/').filter(|_| is_counts) {
+        Some((counts, last)) if last.eq_ignore_ascii_case("nm") => counts,
+        Some((counts, last)) if last.eq_ignore_ascii_case("nh") => &format!("{counts}H"),
+        _ => text,
+    };
+    parse(plain).map_err(|error| refusals::refusal_of(text).filter(|_| is_counts).unwrap_or(error))
 }
 
 /// Reads a rule string from which whitespace has been removed.
@@ -85,6 +88,9 @@ fn parse(text: &str) -> Result<Rule> {
     }
     for suffix in Suffix::ALL {
         if let Some(base @ 1..) = lower.strip_suffix(&suffix.name().to_ascii_lowercase()).map(str::len) {
+            if TriangleNeighbours::split_off(&lower[..base]).is_some() {
+                return Err(Error::unsupported(format!("a triangular rule has no {} form", suffix.name())));
+            }
             return parse_binary(&text[..base]).and_then(|(base, neighbours)| Rule::extended(base, neighbours, suffix));
         }
     }

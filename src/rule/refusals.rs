@@ -29,12 +29,13 @@ pub(super) fn refusal_of(text: &str) -> Option<Error> {
         }
         _ => return None,
     };
-    Some(not_supported(family))
+    Some(Error::unsupported(format!("{family} rules are not supported")))
 }
 
-/// The error for a rule string that would parse as an isotropic rule of range 1, but has CAViewer's capitals for a
-/// longer range, as `B3/S23K` and `B2a/S2C3` do. Capitals elsewhere show that the case means nothing.
-pub(super) fn refusal_of_capitals(text: &str) -> Option<Error> {
+/// Takes a rule string that was read as an isotropic rule of range 1, and names the family that CAViewer reads it as.
+/// Only a capital ending sets that apart, as in `B3/S23K` and `B2a/S2C3`. Capitals elsewhere show that the case means
+/// nothing.
+pub(crate) fn family_in_caviewer(text: &str) -> Option<&'static str> {
     let (counts, ending, family) = NEIGHBOURHOODS.into_iter().find_map(|(ending, family)| {
         let counts = text.strip_suffix(&ending.to_ascii_uppercase())?;
         Some((counts.strip_suffix('N').unwrap_or(counts), ending, family))
@@ -45,11 +46,7 @@ pub(super) fn refusal_of_capitals(text: &str) -> Option<Error> {
         && counts.contains(['/', 'S'])
         && counts.chars().all(is_plain)
         && !counts.ends_with(['/', '_']);
-    is_ambiguous.then(|| not_supported(family).followed_by("for a rule of range 1, write its letters in lower case"))
-}
-
-fn not_supported(family: &str) -> Error {
-    Error::unsupported(format!("{family} rules are not supported"))
+    is_ambiguous.then_some(family)
 }
 
 /// Names the family of a string such as `r1,i8,s2-3,b3,nm` by the letters that start its fields.
@@ -105,9 +102,9 @@ mod tests {
             ("range-2 isotropic (von Neumann)", "B2ec3aa4x/S2x3x/NV2 b2ecs2xv2 B2ec_S2x_NV2 1ca2x/2aa/3/V2 g3b2xs2xv2"),
             ("range-2 isotropic (far corners)", "b3s23fc B3/S23/NFC B3/S23FC 23/3/3/NFC g3b2s23fc"),
             ("range-3 isotropic (far edges)", "b3s23fe B2a/S23/NFE"),
-            ("range-2 isotropic (cross)", "B2-ahi8/S14/NC2 B3/S23C2 B3/S23NC2"),
-            ("range-3 isotropic (cross)", "B3/S23/NC3 B2a/S2C3"),
-            ("range-2 isotropic (knight)", "B3/S23/NK B3/S23K B2a/S23NK B3S23K B3/S23/G3/NK 23/3/3/K"),
+            ("range-2 isotropic (cross)", "B2-ahi8/S14/NC2 b3/s23/nc2"),
+            ("range-3 isotropic (cross)", "B3/S23/NC3"),
+            ("range-2 isotropic (knight)", "B3/S23/NK B3/S23/G3/NK 23/3/3/K"),
             ("range-2 isotropic (checkerboard)", "B2/S3/NB"),
             ("Integer", "R1,I8,S2-3,B3,NM R2,I5,S2-3,B3,N+ B3/S23/I8"),
             ("Deficient", "R1,D0,S2-3,B1,4,NN B2n3/S23-q/D B2/S/D2a B2/S/D2 b2s23d b2sdp"),
@@ -139,6 +136,7 @@ mod tests {
             ("B2/S/C3", "/2/3"),
             ("B2n3/S23-q/NM", "B2n3/S23-q"),
             ("B2o/S2m34/NH", "B2o/S2m34H"),
+            ("b2/s34/nh", "B2/S34H"),
         ] {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), rule);
         }

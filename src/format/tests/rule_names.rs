@@ -78,6 +78,24 @@ fn awkward_names_mean_what_they_do_in_lifeviewer() {
 }
 
 #[test]
+fn capitals_that_caviewer_reads_as_a_longer_range_are_still_isotropic_letters() {
+    for (text, family) in [
+        ("B3/S23K", Some("range-2 isotropic (knight)")),
+        ("B2a/S23NK", Some("range-2 isotropic (knight)")),
+        ("B3S23C2", Some("range-2 isotropic (cross)")),
+        ("B2a/S2C3|B3/S23", Some("range-3 isotropic (cross)")),
+        ("B2CE3/S23K", None),
+        ("B2/S/C3", None),
+    ] {
+        let Loaded { world, warnings } = load(format!("x = 1, y = 1, rule = {text}\no!")).unwrap();
+        assert_eq!(world.rule(), text.to_lowercase().parse().unwrap());
+        let named: Vec<_> =
+            warnings.iter().map(|warning| warning.split_once("in CAViewer it is a ").unwrap().1).collect();
+        assert_eq!(named, Vec::from_iter(family.map(|family| format!("{family} rule"))), "{text}");
+    }
+}
+
+#[test]
 fn a_rule_has_the_name_that_people_know_it_by() {
     for (text, name) in [
         ("B36/S23", Some("HighLife")),
