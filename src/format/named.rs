@@ -69,15 +69,10 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
     loaded.map(Some)
 }
 
-/// Whether a name is that of a built-in pattern, or is an apgcode or a Catagolue seed, which may be written as a web
-/// address.
-pub(crate) fn is_built_in_or_seed(name: &str) -> bool {
-    library::find(name).is_some() || apgcode::looks_like(name) || SeedAddress::parse(name).is_some()
-}
-
-/// Whether [`read_named`] would take a text for a built-in pattern, an apgcode or a Catagolue seed.
+/// Whether a text is the name of a built-in pattern, an apgcode or a Catagolue seed. The last two may be written as web
+/// addresses.
 pub(crate) fn is_name_or_code(text: &str) -> bool {
-    is_built_in_or_seed(text) || apgcode::looks_like(text)
+    library::find(text).is_some() || apgcode::looks_like(text) || SeedAddress::parse(text).is_some()
 }
 
 /// Whether [`open_named`] would take this path for a Catagolue seed.

@@ -21,7 +21,7 @@ impl RemotePattern {
     /// whatever the program can make by itself, such as a built-in pattern or the address of a Catagolue soup.
     pub(crate) fn named(text: &str) -> Result<Option<Self>> {
         Ok(match text.trim() {
-            name if format::is_built_in_or_seed(name) => None,
+            name if format::is_name_or_code(name) => None,
             address if WebAddress::looks_like(address) => Some(Self::Address(WebAddress::parse(address)?)),
             name => entries::named(name).map(Self::Gallery),
         })

@@ -17,7 +17,7 @@ fn each_name_means_one_pattern_and_each_group_is_listed_in_one_piece() {
     for entry in &entries {
         assert!(entry.name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'-'), "{}", entry.name);
         assert_eq!(named(entry.name), Some(*entry));
-        assert!(!format::is_built_in_or_seed(entry.name), "{} is built in", entry.name);
+        assert!(!format::is_name_or_code(entry.name), "{} is built in", entry.name);
         assert!(entry.description.ends_with('.') && !entry.credit.is_empty(), "{}", entry.name);
     }
     assert_eq!(all().map(|entry| entry.title).collect::<BTreeSet<_>>().len(), entries.len());
