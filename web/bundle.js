@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { Zstd } from "@hpcc-js/wasm-zstd";
 import { build } from "esbuild";
 import subsetFont from "subset-font";
 
@@ -21,12 +22,17 @@ await build({
 });
 await cp("static", "dist", { recursive: true });
 
-// Sorting the functions by name puts similar ones within gzip's reach of each other, which takes a twentieth off the
-// download. The names are then dropped, because they would add a tenth. Set KEEP_NAMES to keep them for a profiler.
+// Sorting the functions by name puts similar ones together, where they compress better. The names are then dropped,
+// because they would add a tenth to the download. Set KEEP_NAMES to keep them for a profiler.
 const flags = ["--reorder-functions-by-name", "--enable-exception-handling"];
 if (process.env.KEEP_NAMES) flags.push("--debuginfo");
-const files = ["generated/lifescope_bg.wasm", "--output", "dist/lifescope.wasm"];
+const files = ["generated/lifescope_bg.wasm", "--output", "generated/sorted.wasm"];
 execFileSync("node_modules/.bin/wasm-opt", [...flags, ...files], { stdio: "inherit" });
+
+// The module is compressed here, and unpacked by the worker. That makes it a sixth smaller than a host's gzip would,
+// and a third of the size on a host that compresses nothing.
+const zstd = await Zstd.load();
+await writeFile("dist/lifescope.wasm.zst", zstd.compress(await readFile("generated/sorted.wasm"), 19));
 
 // The fonts are cut down to keep the download within its 3.5 MB. The text font keeps the characters below U+2300:
 // Latin, Greek, Cyrillic, punctuation and signs. The icon font keeps the icons that the Rust source names.

@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, before, test } from "node:test";
+import { Zstd } from "@hpcc-js/wasm-zstd";
 import { answer, atRest, DIST, hasError, isTitled, ROOT, reportOf, Site, saved, transfer } from "./harness.js";
 
 const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -46,11 +47,13 @@ async function replaceGalleryFile(t, context) {
   const [, bytes, hash] = /metacatacryst\.mc",\s*(\d+),\s*"(\w{64})"/.exec(entries);
   const glider = GLIDER.padEnd(Number(bytes), "\n");
   const server = await fileServer(t, glider);
-  const module = readFileSync(`${DIST}/lifescope.wasm`, "latin1")
+  const zstd = await Zstd.load();
+  const module = Buffer.from(zstd.decompress(readFileSync(`${DIST}/lifescope.wasm.zst`)))
+    .toString("latin1")
     .replace(hash, createHash("sha256").update(glider).digest("hex"))
     .replace(/https:[\w./]+?(?=\/metacatacryst\.mc)/, (folder) => server.address("/").padEnd(folder.length, "x"));
-  const reply = { contentType: "application/wasm", body: Buffer.from(module, "latin1") };
-  await context.route("**/lifescope.wasm", (route) => route.fulfill(reply));
+  const body = Buffer.from(zstd.compress(Buffer.from(module, "latin1"), 1));
+  await context.route("**/lifescope.wasm.zst", (route) => route.fulfill({ body }));
   return server;
 }
 

@@ -171,7 +171,7 @@ test("twenty share one worker and one download, and those out of view stand stil
   const reports = await viewers.evaluateAll((all) => Promise.all(all.map((viewer) => viewer.advance(8))));
   assert.deepEqual(new Set(reports.map(({ engine, population }) => `${engine} ${population}`)), new Set(["gpu 5"]));
   assert.equal(page.workers().length, 1);
-  assert.equal(requests.filter((path) => path === "/lifescope.wasm").length, 1);
+  assert.equal(requests.filter((path) => path === "/lifescope.wasm.zst").length, 1);
 });
 
 test("viewers that share a canvas each get their own picture, with WebGPU or without", async (t) => {

@@ -1,5 +1,6 @@
 // The worker's entry point. It loads the WebAssembly module, and passes it the page's messages one at a time.
 
+import { decompress } from "fzstd";
 import load, { handle, start } from "../../generated/lifescope.js";
 import type { PageLoad, WorkerMessage } from "../messages.ts";
 import { SETTINGS } from "../names.ts";
@@ -18,14 +19,13 @@ async function storedFiles(pageLoad: PageLoad): Promise<[string, Blob][]> {
 
 async function receive(message: WorkerMessage, restored: Promise<[string, Blob][]> | undefined): Promise<void> {
   if (message.kind === "start") {
-    const fetched = async (name: string): Promise<Response> => {
+    const fetched = async (name: string): Promise<Uint8Array> => {
       const response = await fetch(message.folder + name);
       if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
-      return response;
+      return response.bytes();
     };
-    const font = async (name: string): Promise<Uint8Array> => (await fetched(name)).bytes();
-    const loading = load({ module_or_path: fetched("lifescope.wasm") });
-    const [text, icons] = await Promise.all([font("text.ttf"), font("icons.ttf"), loading]);
+    const loading = fetched("lifescope.wasm.zst").then((packed) => load({ module_or_path: decompress(packed) }));
+    const [text, icons] = await Promise.all([fetched("text.ttf"), fetched("icons.ttf"), loading]);
     await start(message.absence, navigator.userAgent, text, icons);
   } else if (message.kind === "request") {
     // Lone surrogates are replaced, because Rust's strings cannot hold them.
