@@ -252,6 +252,20 @@ fn every_engine_finds_the_same_active_cells_at_any_resolution() {
     }
 }
 
+#[test]
+fn every_engine_finds_the_active_blocks_and_triangles() {
+    let area = grid(142, 38);
+    for (rule, generation) in [("Critters", 0u32), ("Critters", 1), ("B345/S2345L", 0), ("B2/S12LE", 1)] {
+        let world = World::new(rule.parse().unwrap(), Topology::Torus(area)).with_soup(area, 0.15, 4).unwrap();
+        let world = world.with_generation(generation.into());
+        let expected = &contents(&world).live ^ &contents(&world.advanced(6u32).unwrap()).live;
+        for setup in every_setup(&world) {
+            let (cells, _) = active_cells_of(&mut Simulation::with_setup(&world, &setup).unwrap());
+            assert!(cells_in(&cells) == expected, "wrong active cells from {} under {rule}", setup.engine);
+        }
+    }
+}
+
 /// A rule and topology for each kind of GPU kernel, with a pattern that has period 2 under it.
 #[cfg(feature = "gpu")]
 const BLINKERS: [(&str, &str); 7] = [

@@ -2,6 +2,7 @@
 //!
 //! The expected pictures are in `tests/snapshots`. After an intended change, run the tests with `UPDATE_SNAPSHOTS=1`.
 
+mod blocks;
 mod gallery;
 mod pastes;
 mod phone;
