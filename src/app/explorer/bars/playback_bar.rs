@@ -40,7 +40,11 @@ fn show_buttons(ui: &mut Ui, controls: &mut Controls, status: &Status) {
         controls.icons(ui, [RunBackward]);
     }
     controls.add(ui, RunOrStop, |ui| run_button(ui, status.is_running));
-    controls.icons(ui, [Step, BigStep]);
+    controls.icons(ui, [Step]);
+    // A phone has no room for both this button and the one that runs backward.
+    if !(status.is_reversible && theme::is_narrow(ui)) {
+        controls.icons(ui, [BigStep]);
+    }
     ui.separator();
     controls.icons(ui, [Slower]);
     let speed = RichText::new(status.speed.to_string()).small();
