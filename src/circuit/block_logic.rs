@@ -246,9 +246,9 @@ fn odd_coordinates<B: Bits>(any: B, parity: Parity) -> OddCoordinates<B> {
 }
 
 /// Returns the signals (the facts about a cell that its neighbours need) of the cells that lie `across` columns to the
-/// right of a word's cells. Cells are interleaved over a texel's words, so those are usually just another word's. Beyond
-/// either end of a texel they are the words at its other end, shifted by one bit, with the missing bit taken from the
-/// adjacent texel.
+/// right of a word's cells. Cells are interleaved over a texel's words, so those are usually just another word's.
+/// Beyond either end of a texel they are the words at its other end, shifted by one bit, with the missing bit taken
+/// from the adjacent texel.
 fn beside<'a, const TERNARY: bool>(
     row: &RowWires<'a, TERNARY>,
     word: usize,

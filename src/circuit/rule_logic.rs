@@ -1,5 +1,5 @@
-//! Bit-sliced logic for any rule of short range, which takes the bit planes of the cells' states and gives those of their
-//! next states. This module also chooses the two-state circuit at the heart of that logic.
+//! Bit-sliced logic for any rule of short range, which takes the bit planes of the cells' states and gives those of
+//! their next states. This module also chooses the two-state circuit at the heart of that logic.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

@@ -11,6 +11,7 @@ use super::comments::{self, MetadataField, write_wrapped};
 use super::kind::Format;
 use super::script::anchor_comment;
 use crate::cells::bitmap::Bitmap;
+use crate::cells::geometry::Point;
 use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
 use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
@@ -171,7 +172,10 @@ impl<'a> Export<'a> {
             (format == Format::Vaca && *world.metadata() != Metadata::default(), "the name and comments".into()),
         ];
         let lost: Vec<String> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
-        if world.rule().alternates() && world.generation().bit(0) {
+        // A picture is lined up with the blocks of its generation, which is all that most Margolus rules need.
+        let is_lined_up =
+            is_picture && world.rule().has_blocks() && world.rule().with_steps_exchanged() == world.rule();
+        if world.rule().alternates() && world.generation().bit(0) && !is_lined_up {
             warnings.push(format!(
                 "without its odd generation count, the pattern will run differently under {}",
                 world.rule()
@@ -236,6 +240,13 @@ impl<'a> Export<'a> {
     /// The whole grid of a finite world, or else the rectangle around the cells.
     pub(super) fn shown_area(&self) -> Option<Rect> {
         self.world.topology().grid().map(|grid| grid.rect()).or_else(|| self.occupied_area())
+    }
+
+    /// The number of empty columns to write before rows that start at `corner`, and of empty rows above them. A reader
+    /// lines the top-left cell up with the rule's blocks or triangles, as `alignment.rs` explains.
+    pub(super) fn margin_before(&self, corner: &Point) -> [i64; 2] {
+        let (own, parity) = (corner.parity(), self.world.spec().aligned_parity(self.world.generation()));
+        parity.map_or([0; 2], |parity| [own.x != parity.x, own.y != parity.y].map(i64::from))
     }
 
     /// The rectangle that a file in `format` covers.

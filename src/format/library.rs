@@ -29,7 +29,9 @@ pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
     "Marked cells": ["traced-shuttle", "duel", "four-sparklers"],
     "More states": ["brians-brain-butterfly", "star-wars-gun", "wireworld-diodes", "langtons-ant", "growing-wire"],
-    "More rule families": ["strobe-ship", "rule-30", "rule-73", "chevron", "snowflake", "bug", "critters-glider", "triangle-ship"],
+    "More rule families": [
+        "strobe-ship", "rule-30", "rule-73", "chevron", "snowflake", "bug", "critters-glider", "triangle-ship"
+    ],
     "Other surfaces": ["klein-glider", "tube-ring"],
 };
 

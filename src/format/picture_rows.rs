@@ -106,12 +106,20 @@ impl RowReader {
 }
 
 /// Writes every cell of `area` as one character. `symbols` are those for a live cell, a dead cell and an obstacle.
-pub(super) fn write_rows(export: &Export, area: &Rect, symbols: [char; 3], out: &mut impl Write) -> Result<()> {
+/// `margin` is the number of empty columns to write before the area, and of empty rows above it.
+pub(super) fn write_rows(
+    export: &Export,
+    area: &Rect,
+    margin: [i64; 2],
+    symbols: [char; 3],
+    out: &mut impl Write,
+) -> Result<()> {
     let (width, height) = picture_size(area)?;
+    let (width, height) = (width + margin[0], height + margin[1]);
     let mut writer =
         RowWriter { out, width, symbols: symbols.map(|symbol| symbol.to_string().repeat(CHUNK)), x: 0, y: 0 };
     export.for_each_run(area, |run| {
-        writer.move_to(run.x, run.y)?;
+        writer.move_to(run.x + margin[0], run.y + margin[1])?;
         writer.repeat(if run.is_obstacle() { 2 } else { usize::from(run.code % 2 == 0) }, run.length)
     })?;
     writer.move_to(0, height)

@@ -101,7 +101,7 @@ fn read_comment(text: &str, builder: &mut WorldBuilder) -> Result<()> {
 pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     export.write_metadata(out, ["!Name: ", "!Author: ", "! "])?;
     match export.occupied_area() {
-        Some(area) => write_rows(export, &area, ['O', '.', '.'], out),
+        Some(area) => write_rows(export, &area, export.margin_before(&area.first()), ['O', '.', '.'], out),
         None => Ok(writeln!(out, ".")?),
     }
 }

@@ -40,6 +40,8 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
 /// same size.
 pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let area = export.shown_area().unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
-    writeln!(out, "{}\n{}", area.width, area.height)?;
-    write_rows(export, &area, ['X', '.', '.'], out)
+    let margin = export.margin_before(&area.first());
+    let size = Point::new(area.width.clone(), area.height.clone()).plus(&Point::new(margin[0], margin[1]));
+    writeln!(out, "{}\n{}", size.x, size.y)?;
+    write_rows(export, &area, margin, ['X', '.', '.'], out)
 }

@@ -99,7 +99,7 @@ pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write
     let export = Export::new(world, budget)?;
     let mut out = BufWriter::new(out);
     if let Some(area) = export.shown_area() {
-        super::picture_rows::write_rows(&export, &area, symbols, &mut out)?;
+        super::picture_rows::write_rows(&export, &area, [0; 2], symbols, &mut out)?;
     }
     Ok(out.flush()?)
 }

@@ -235,8 +235,9 @@ impl Rule {
         Self::alternating(even?, odd?).ok()
     }
 
-    /// The Margolus or triangular rule that has this one's table for odd generations in even ones, and the reverse. That
-    /// is another rule only for a pair, or if the background flashes. A rule of any other family is returned unchanged.
+    /// The Margolus or triangular rule that has this one's table for odd generations in even ones, and the reverse.
+    /// That is another rule only for a pair, or if the background flashes. A rule of any other family is returned
+    /// unchanged.
     pub(crate) fn with_steps_exchanged(&self) -> Self {
         match (self.family(), self.0.halves) {
             (Family::Margolus(rule), _) => Self::new(Family::Margolus(rule.with_steps_exchanged())),

@@ -177,8 +177,8 @@ impl Sample {
 
     /// Converts the sample to a [`World`], by writing it as RLE, reading that back, and adding the obstacles.
     pub(crate) fn world(&self) -> World {
-        // The reader lines a Margolus or triangular pattern up with the first step of its rule. So the rows start at even
-        // coordinates, and such a sample is given its generation afterwards.
+        // The reader lines a Margolus or triangular pattern up with the first step of its rule. So the rows start at
+        // even coordinates, and such a sample is given its generation afterwards.
         let [xs, ys] = self.spans(0);
         let (left, top) = self.centred((xs.start, ys.start));
         let (xs, ys, left, top) = (xs.start - (left & 1)..xs.end, ys.start - (top & 1)..ys.end, left & !1, top & !1);

@@ -38,8 +38,8 @@ pub(in crate::analysis) fn describe(
     let settled = runner.after(world, cycle.settles_after)?;
     let counts = found.counts.map_or_else(|| count_period(runner, &settled, cycle), Ok)?;
     identity.heat = counts.changed_cells.to_f64().map(|changes| changes / cycle.period as f64);
-    // Under a pair of rules, or a Margolus rule, only even periods are searched for. Cells that neither the even nor the
-    // odd step changes are a still life.
+    // Under a pair of rules, or a Margolus rule, only even periods are searched for. Cells that neither the even nor
+    // the odd step changes are a still life.
     let is_still = (world.rule().is_pair() || world.rule().has_blocks()) && counts.changed_cells == BigUint::ZERO;
     let cycle = if is_still { Cycle::stationary(1, cycle.settles_after) } else { cycle.clone() };
     if let Some(classifier) = classifier {

@@ -146,7 +146,8 @@ impl Editor {
         let (floating, status) = (self.floating.take()?, playback.status());
         self.drop_paste();
         let (config, rule) = (status.frame.config, floating.rule_for(&status.frame));
-        // The paste is lined up for one generation, so a world that is on the move must not be in another when it lands.
+        // The paste is lined up for one generation, so a world that is on the move must not be in another when it
+        // lands.
         let generation = floating
             .generation_for(&status.frame)
             .filter(|generation| status.is_running || status.seek.is_some() || *generation != status.frame.generation);

@@ -51,7 +51,9 @@ proptest! {
     /// The interpreter is checked on every processor. Machine code must then give the same bits as it does, even in the
     /// halo.
     #[test]
-    fn every_sweep_follows_the_rules_logic(model in prop_oneof![3 => any_short_model(), 1 => any_position_model()], is_masked: bool, seed: u64) {
+    fn every_sweep_follows_the_rules_logic(
+        model in prop_oneof![3 => any_short_model(), 1 => any_position_model()], is_masked: bool, seed: u64
+    ) {
         let rule = Sample::soup(model, Shape::PLANE, 2, seed).world().rule();
         let mut random = fastrand::Rng::with_seed(seed);
         prop_assume!(RuleLogic::exists_for(rule));

@@ -73,8 +73,8 @@ fn with_even_corner(area: &Rect) -> Rect {
     Rect::spanning(area.first().rounded_down_to(Parity::default()), &area.last())
 }
 
-/// Prepares a world's trees for the store. A bounded grid gets a ring of obstacles around it. If the rule reads a cell's
-/// position, the root is made to start at even coordinates.
+/// Prepares a world's trees for the store. A bounded grid gets a ring of obstacles around it. If the rule reads a
+/// cell's position, the root is made to start at even coordinates.
 pub(super) fn for_store(mut trees: Planes<Arc<Quadtree>>, spec: Spec, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
     let mut root_square = trees.live.root_square().clone();
     if let Topology::Bounded(grid) = spec.topology {

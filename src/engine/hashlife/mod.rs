@@ -14,8 +14,8 @@
 //! needs only two states: see `history.rs`.
 //!
 //! A square decides its centre only because nothing outruns one cell a generation, so Hashlife cannot run long ranges.
-//! A triangular rule reaches two columns, and each of its squares leaps half as far. Under that and Margolus rules every
-//! square starts at even coordinates, so that equal squares have equal futures.
+//! A triangular rule reaches two columns, and each of its squares leaps half as far. Under that and Margolus rules
+//! every square starts at even coordinates, so that equal squares have equal futures.
 //!
 //! Hashlife knows only the infinite plane, and `framing.rs` builds other topologies on that.
 //!

@@ -83,12 +83,16 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn the_plane_matches_the_per_cell_stepper(rule in any_position_model(), size in 20..26i64, seed: u64, steps in few_steps()) {
+    fn the_plane_matches_the_per_cell_stepper(
+        rule in any_position_model(), size in 20..26i64, seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, Shape::PLANE, size, seed), &steps, false);
     }
 
     #[test]
-    fn grids_match_the_per_cell_stepper(rule in any_position_model(), shape in any_grid(), seed: u64, steps in few_steps()) {
+    fn grids_match_the_per_cell_stepper(
+        rule in any_position_model(), shape in any_grid(), seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, shape, 600, seed), &steps, false);
     }
 
@@ -138,7 +142,9 @@ proptest! {
     #[test]
     fn reversible_rules_run_backward(
         rule in any_reversible_model(), seed: u64, steps in 1..20u32,
-        shape in prop::sample::select(&[Shape::PLANE, Shape::Torus([30, 14], [0; 2]), Shape::Torus([0, 10], [0; 2]), Shape::Torus([20, 12], [4, 0])][..])
+        shape in prop::sample::select(&[
+            Shape::PLANE, Shape::Torus([30, 14], [0; 2]), Shape::Torus([0, 10], [0; 2]), Shape::Torus([20, 12], [4, 0])
+        ][..])
     ) {
         check_retreat(Sample::soup(rule, shape, 20, seed), steps, false);
     }
@@ -155,7 +161,9 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn gpu_grids_match_the_per_cell_stepper(rule in any_position_model(), shape in any_grid(), seed: u64, steps in few_steps()) {
+    fn gpu_grids_match_the_per_cell_stepper(
+        rule in any_position_model(), shape in any_grid(), seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, shape, 600, seed), &steps, true);
     }
 }

@@ -18,7 +18,7 @@ const LINE_LENGTH: usize = 70;
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let area = export.occupied_area();
     let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
-    let margin = margin_of(export);
+    let margin = export.margin_before(&corner_of(export));
     let (x, y, width, height) = (x - margin[0], y - margin[1], width + margin[0], height + margin[1]);
     let is_odd = export.world.generation().bit(0);
     let rule = if is_odd { export.rule.with_steps_exchanged() } else { export.rule };
@@ -40,7 +40,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
 
 /// The cell from which the positions of a script will count, when the file that [`write()`] writes is read.
 pub(in crate::format) fn script_origin(export: &Export) -> Point {
-    let [left, top] = margin_of(export);
+    let [left, top] = export.margin_before(&corner_of(export));
     let corner = corner_of(export).minus(&Point::new(left, top));
     let written = export.written_area().map(|cells| Rect::spanning(corner.clone(), &cells.last()));
     let size = written.map_or([1, 1], |own| [own.width, own.height].map(|side| side.to_u64().unwrap_or(u64::MAX)));
@@ -54,15 +54,6 @@ pub(in crate::format) fn write_rectangle(export: &Export, area: &Rect, out: &mut
     let [width, height] = [&area.width, &area.height].map(|side| side.to_i64().unwrap_or(0));
     let least_size = [if is_wide_enough { 0 } else { width }, height];
     write_body(export, Some(area), BodyPadding { margin: [0; 2], least_size }, "", out)
-}
-
-/// The number of empty columns to write before the cells, and of empty rows above them. A reader lines the top-left
-/// cell up with the rule's blocks or triangles, and starts with the rule's even step, as `format/alignment.rs`
-/// explains.
-fn margin_of(export: &Export) -> [i64; 2] {
-    let Point { x, y } = corner_of(export);
-    let parity = export.world.spec().aligned_parity(export.world.generation());
-    parity.map_or([0; 2], |parity| [x.bit(0) != parity.x, y.bit(0) != parity.y].map(i64::from))
 }
 
 fn corner_of(export: &Export) -> Point {

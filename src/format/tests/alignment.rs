@@ -42,6 +42,20 @@ fn a_saved_world_reopens_with_the_same_parity() {
 }
 
 #[test]
+fn a_format_without_a_position_keeps_the_parity() {
+    for rule in [RULES[0], RULES[3]] {
+        let first = load(format!("x = 6, y = 5, rule = {rule}\n{BODY}")).unwrap().world;
+        let options = ReadOptions { rule: Some(first.rule()), ..ReadOptions::default() };
+        for world in (0..6u32).map(|generations| first.advanced(generations).unwrap()) {
+            for format in [Format::Plaintext, Format::Vaca] {
+                let reopened = read(&written(&world, format).0[..], "test", &options).unwrap().world;
+                assert_eq!(outcome(&reopened), outcome(&world), "{rule} as {format}");
+            }
+        }
+    }
+}
+
+#[test]
 fn an_mcell_file_runs_as_the_same_pattern_in_rle() {
     let mcell = "#MCell 4.20\n#GAME Margolus\n#RULE MS,D15;14;13;3;11;5;6;1;7;9;10;2;12;4;8;0\n#L $..A$.A$.A$..A\n";
     let glider = library::find("critters-glider").unwrap().world().unwrap();
