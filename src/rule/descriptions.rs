@@ -146,7 +146,7 @@ static DESCRIPTIONS: &[RuleDescription] = &[
     line("tlife", USUAL, "Close to Life, but the T shape is a spaceship"),
     line("Vote", BALANCED, "Each cell joins the local majority, until the map freezes"),
     line("Walled Cities", USUAL, "Busy towns that are enclosed by fixed walls"),
-    line("BBM", patch(32), "The billiard ball machine: lone cells fly diagonally, and bounce off each other"),
+    line("BBM", patch(32), "Billiard balls that fly diagonally, and bounce off each other"),
     line("Critters", patch(32), "A reversible blob that sheds gliders. Try running it backward"),
     line("HPP Gas", patch(32), "A cloud of particles that collide and spread like a gas"),
     line("Sand", patch(32), "Grains fall, and pile up on obstacles"),
