@@ -166,8 +166,9 @@ mod tests {
 
     /// Returns the `X`, `Y` and `ZOOM` that a script shows at each time, with the pattern's bounds as given for it.
     fn views(commands: &str, rule: &str, size: Pixels, moments: &[(f64, Rect)]) -> Vec<[f64; 3]> {
-        let script = ViewerScript::of(&Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() });
         let (origin, spec) = (Point::new(100, 100), Spec { rule: rule.parse().unwrap(), ..Spec::default() });
+        let metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
+        let script = ViewerScript::of(&metadata, spec.rule);
         let mut camera = ScriptCamera::new(script.camera, script.page.stage(), origin.clone(), moments[0].1.clone());
         let view = |(seconds, subject): &(f64, Rect)| {
             let (seconds, live) = (*seconds, Some(subject));

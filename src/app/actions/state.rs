@@ -99,7 +99,7 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
             ready_if(!workspace.places.stops().is_empty())
         }
-        ScriptColours if workspace.places.look.restyles_cells() => Switch(workspace.follows_script_look),
+        ScriptColours if workspace.script_run.script.look.restyles_cells() => Switch(workspace.follows_script_look),
         ScriptColours => ActionState::Unavailable,
         Icons => Switch(settings.icons),
         GollyColours => Switch(settings.golly_colours),

@@ -31,7 +31,7 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         add("-n", (&status.frame.generation - &origin.generation).to_string());
     }
     // The flag overrules a script's look, so it is given if that is turned off, and left out if a theme is shown.
-    let is_overruled = workspace.places.look.restyles_cells() && !workspace.follows_script_look;
+    let is_overruled = workspace.script_run.script.look.restyles_cells() && !workspace.follows_script_look;
     if is_overruled || (settings.palette().name != Palette::DARK.name && workspace.palette(settings).theme.is_none()) {
         add("--palette", settings.palette().name.into());
     }

@@ -18,53 +18,50 @@ pub(crate) struct Places {
     pub(crate) labels: Vec<(usize, Place)>,
     /// The points of interest that the LifeViewer script in the pattern's comments defines.
     pub(crate) points: Vec<Bookmark>,
-    /// The colours, labels, arrows and polygons that the script asks for.
-    pub(crate) look: ScriptLook,
     /// The cell that a script's points of interest are measured from.
     middle: Point,
-    rule: Rule,
     /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
     /// Whether the bookmarks are shown as a row of buttons under the canvas.
     pub(crate) shows_bar: bool,
     /// The comments that the lists were parsed from.
     read_from: Vec<String>,
+    /// The rule that the script was read for.
+    rule: Rule,
 }
 
 impl Places {
-    pub(crate) fn new(middle: Point, rule: Rule) -> Self {
-        Self { middle, rule, ..Self::default() }
+    pub(crate) fn new(middle: Point) -> Self {
+        Self { middle, ..Self::default() }
     }
 
-    /// Parses the comments again if they have changed, and returns whether they had.
-    pub(crate) fn refresh(&mut self, metadata: &Metadata) -> bool {
-        let comments = &metadata.comments;
-        let has_changed = *comments != self.read_from;
-        if has_changed {
-            (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
-            let script = ViewerScript::of(metadata);
-            let points = script.points_of_interest(&self.middle, self.rule);
-            (self.look, self.read_from) = (script.look, comments.clone());
-            let named = |(nth, mut point): (usize, Place)| {
-                if point.name.is_empty() {
-                    point.name = self.nearest_label(&point).unwrap_or_else(|| format!("Point {}", nth + 1));
-                }
-                Bookmark::from(point)
-            };
-            self.points = points.into_iter().enumerate().map(named).collect();
-        }
-        has_changed
+    /// Whether the lists are up to date for a world with these comments and this rule.
+    pub(crate) fn is_read_from(&self, comments: &[String], rule: Rule) -> bool {
+        self.read_from == comments && self.rule == rule
+    }
+
+    /// Makes the lists from a world's comments and the `script` that those hold.
+    pub(crate) fn read(&mut self, comments: &[String], rule: Rule, script: &ViewerScript) {
+        (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
+        (self.read_from, self.rule) = (comments.into(), rule);
+        let named = |(nth, mut point): (usize, Place)| {
+            if point.name.is_empty() {
+                point.name = Self::nearest_label(&script.look, &point).unwrap_or_else(|| format!("Point {}", nth + 1));
+            }
+            Bookmark::from(point)
+        };
+        self.points = script.points_of_interest(&self.middle, rule).into_iter().enumerate().map(named).collect();
     }
 
     /// The text of the LifeViewer script's label that is nearest to the middle of `view`, for naming a point of
     /// interest. Returns `None` if no label shows near there.
-    fn nearest_label(&self, view: &Place) -> Option<String> {
+    fn nearest_label(look: &ScriptLook, view: &Place) -> Option<String> {
         const REACH: f64 = 300.0;
         let Point { x, y } = &view.cell;
         let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(place).unwrap_or(f64::MAX));
         let points_away =
             |label: &Annotation| (label.points[0][0] - x).hypot(label.points[0][1] - y) / view.scale.exp2();
-        let shown = self.look.annotations.iter().filter_map(|own| match &own.kind {
+        let shown = look.annotations.iter().filter_map(|own| match &own.kind {
             AnnotationKind::Label(text) if (own.zoom.log2() + view.scale).abs() < 2.0 => Some((points_away(own), text)),
             _ => None,
         });

@@ -39,7 +39,8 @@ pub(super) struct Screenplay {
 impl Screenplay {
     /// `most_fps` is the most frames a second that the script may ask for, or `None` for a still picture.
     pub(super) fn of(world: &World, args: &RenderArgs, most_fps: Option<u32>) -> Self {
-        let script = if args.no_script { ViewerScript::default() } else { ViewerScript::of(world.metadata()) };
+        let script =
+            if args.no_script { ViewerScript::default() } else { ViewerScript::of(world.metadata(), world.rule()) };
         if let Some(keywords) = script.skipped.summary() {
             warn(format_args!("these commands of the LifeViewer script are not followed: {keywords}"));
         }

@@ -26,7 +26,7 @@ pub(in crate::format) fn anchor_comment(world: &World, area: Option<Rect>) -> Op
     if !is_moved && generation == world.generation() {
         return None;
     }
-    let script = ViewerScript::of(metadata);
+    let script = ViewerScript::of(metadata, world.rule());
     let has_places = script.camera.sets_view() || !script.camera.points.is_empty();
     let is_needed = (is_moved && has_places) || (generation != world.generation() && script.names_generations());
     let cell = middle.as_ref().map(|Point { x, y }| format!("{CELL}{x},{y}")).unwrap_or_default();
@@ -56,7 +56,7 @@ mod tests {
         let files = grids.map(|grid| format!("{script}\nx = 3, y = 3, rule = B3/S23{grid}\nbo$2bo$3o!"));
         for file in files.into_iter().chain([macrocell]) {
             let facts = |world: &World| {
-                let script = ViewerScript::of(world.metadata());
+                let script = ViewerScript::of(world.metadata(), world.rule());
                 let origin = script.camera_origin(world.topology(), world.area().unwrap().as_ref());
                 (origin, script.generation(50u32), world.metadata().comments.clone())
             };
@@ -68,6 +68,13 @@ mod tests {
                 assert_eq!(facts(&world), facts(&first), "{file}");
             }
         }
+    }
+
+    #[test]
+    fn a_saved_label_goes_on_counting_generations() {
+        let world = opened("#C [[ LABEL 0 0 8 \"#G\" ]]\nx = 3, y = 1\n3o!").advanced(12u32).unwrap();
+        let world = opened(&saved(&world, Format::Rle));
+        assert_eq!(ViewerScript::of(world.metadata(), world.rule()).elapsed(world.generation()), 12.0);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! How a LifeViewer script asks for its pattern to look: the theme and colours, the grid lines and the annotations.
 
+use std::collections::BTreeMap;
+
 use super::annotations::{Annotation, AnnotationKind, AnnotationReader};
 use super::commands::{Script, ScriptCommand, ScriptSection};
 use super::keywords::ScriptTopic;
@@ -13,8 +15,6 @@ use crate::world::Metadata;
 pub(crate) const RAMP_GENERATIONS: u32 = 63;
 /// The most `THEME` and `GRID` commands in a script.
 const MOST_SWITCHES: usize = 1000;
-/// The most states whose colours a script may give.
-const MOST_STATE_COLOURS: usize = 256;
 
 /// The parts of a theme that `COLOR` sets.
 const THEME_PARTS: [&str; 7] = ["BACKGROUND", "ALIVE", "ALIVERAMP", "DEAD", "DEADRAMP", "DYING", "DYINGRAMP"];
@@ -36,8 +36,8 @@ pub(crate) struct ScriptLook {
     ramp_lengths: [Option<u32>; 2],
     /// The colour that the script gives for each of the [`THEME_PARTS`].
     parts: [Option<u32>; 7],
-    /// The colours that the script gives for states, each with the state's number or name.
-    states: Vec<(String, u32)>,
+    /// The colours that the script gives for states, by their numbers.
+    states: BTreeMap<usize, u32>,
     /// Each `THEME` and `GRID`, with the section that it is in.
     switches: Vec<(ScriptSection, LookSwitch)>,
 }
@@ -63,9 +63,9 @@ pub(crate) struct ScriptColours {
 
 impl ScriptLook {
     /// Reads the look. `track` has the velocities of the east, south, west and north edges that the camera follows.
-    pub(super) fn read(script: &Script, metadata: &Metadata, track: Option<[f64; 4]>) -> Self {
+    pub(super) fn read(script: &Script, metadata: &Metadata, rule: Rule, track: Option<[f64; 4]>) -> Self {
         let (mut look, mut annotations) = (Self::default(), AnnotationReader::new());
-        script.follow(ScriptTopic::Look, |command| look.follow(command, &mut annotations));
+        script.follow(ScriptTopic::Look, |command| look.follow(command, rule, &mut annotations));
         look.annotations = annotations.finish();
         for annotation in &mut look.annotations {
             if let AnnotationKind::Label(text) = &mut annotation.kind {
@@ -76,7 +76,12 @@ impl ScriptLook {
         Self { camera_velocity: [east.midpoint(west), south.midpoint(north)], ..look }
     }
 
-    fn follow(&mut self, command: &ScriptCommand, annotations: &mut AnnotationReader) -> Result<(), SkipReason> {
+    fn follow(
+        &mut self,
+        command: &ScriptCommand,
+        rule: Rule,
+        annotations: &mut AnnotationReader,
+    ) -> Result<(), SkipReason> {
         let length = || Ok(Some(command.number_in(0, 0.0..=RAMP_GENERATIONS.into())? as u32));
         match (command.keyword, command.word(0)) {
             ("THEME" | "GRID", _) if self.switches.len() >= MOST_SWITCHES => return Err(SkipReason::PastLimit),
@@ -93,31 +98,35 @@ impl ScriptLook {
             ("SHADER", "AGE") => self.ramp_lengths = [None; 2],
             // These ask for what is drawn anyway.
             ("ICONS" | "HEXCELLS" | "TRIANGULARCELLS", _) | ("LAYERS", "1") | ("STARS" | "SNOW", "OFF") => {}
-            ("COLOR", _) => self.follow_colour(command, annotations)?,
+            ("COLOR", _) => self.follow_colour(command, rule, annotations)?,
             _ => annotations.follow(command)?,
         }
         Ok(())
     }
 
-    fn follow_colour(&mut self, command: &ScriptCommand, annotations: &mut AnnotationReader) -> Result<(), SkipReason> {
+    fn follow_colour(
+        &mut self,
+        command: &ScriptCommand,
+        rule: Rule,
+        annotations: &mut AnnotationReader,
+    ) -> Result<(), SkipReason> {
         let target = command.text(0).unwrap_or_else(|_| command.word(0).into());
         let colour = colour_at_end(command)?;
         let part = THEME_PARTS.iter().position(|&part| part == target || (part, &*target) == ("DEAD", "dead"));
+        let is_in_capitals = command.word(0).starts_with(char::is_uppercase) && !target.contains(char::is_lowercase);
         let slot = match (&*target, part) {
             (_, Some(part)) => &mut self.parts[part],
             ("GRID", _) => &mut self.line_colours[0],
             ("GRIDMAJOR", _) => &mut self.line_colours[1],
             ("BOUNDED", _) => &mut self.edge_colour,
             ("TEXT", _) => &mut self.text_colour,
-            // The other words in capitals name parts of LifeViewer's own controls.
-            (name, _)
-                if command.word(0).starts_with(char::is_uppercase) && !HISTORY.split(',').any(|own| own == name) =>
-            {
+            // The other words in capitals name a kind of annotation, or else a part of LifeViewer's own controls.
+            (name, _) if is_in_capitals && !HISTORY.split(',').any(|own| own == name) => {
                 annotations.colour_of(name).ok_or(SkipReason::Unsupported)?
             }
-            _ if self.states.len() >= MOST_STATE_COLOURS => return Err(SkipReason::PastLimit),
-            _ => {
-                self.states.push((target, colour));
+            (name, _) => {
+                let state = state_named(name, rule).ok_or(SkipReason::Because("the rule has no such state"))?;
+                self.states.insert(state, colour);
                 return Ok(());
             }
         };
@@ -199,9 +208,7 @@ impl ScriptLook {
 
     /// Applies the script's own colours to a theme, and returns it with the colour of each state.
     fn recoloured(&self, mut theme: ScriptTheme, rule: Rule) -> (ScriptTheme, Vec<u32>) {
-        let numbered = |(name, colour): &(String, u32)| Some((state_named(name, rule)?, *colour));
-        let own: Vec<_> = self.states.iter().filter_map(numbered).collect();
-        let of_state = |wanted: usize| own.iter().rfind(|(state, _)| *state == wanted).map(|&(_, colour)| colour);
+        let of_state = |state: usize| self.states.get(&state).copied();
         let [background, alive, alive_ramp, dead, dead_ramp, dying, dying_ramp] = self.parts;
         let background = of_state(0).or(background);
         theme.background = background.unwrap_or(theme.background);
@@ -210,7 +217,7 @@ impl ScriptLook {
         theme.dying = [dying.unwrap_or(BLENDED), dying_ramp.unwrap_or(theme.dying[1])];
         let mut states = theme.state_colours(rule);
         states[0] = background.unwrap_or(states[0]);
-        own.iter().for_each(|&(state, colour)| states[state] = colour);
+        self.states.range(..states.len()).for_each(|(&state, &colour)| states[state] = colour);
         (theme, states)
     }
 }

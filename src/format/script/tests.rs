@@ -8,7 +8,7 @@ use crate::rule::Rule;
 use crate::world::{Metadata, Topology};
 
 fn script(commands: &str) -> ViewerScript {
-    ViewerScript::of(&Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() })
+    ViewerScript::of(&Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() }, Rule::default())
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_point_has_its_own_view_and_title_or_else_the_view_before_it() {
 fn times_and_views_count_from_where_lifeviewer_counts_them() {
     let file = "#CXRLE Pos=30,40 Gen=500\n#C [[ STOP 7 ]]\nx = 20, y = 20\n5$10bo$11bo$9b3o!";
     let world = read(file.as_bytes(), "glider", &ReadOptions::default()).unwrap().world;
-    let own = ViewerScript::of(world.metadata());
+    let own = ViewerScript::of(world.metadata(), world.rule());
     assert_eq!((own.generation(7u32), own.elapsed(&510u32.into())), (507u32.into(), 10.0));
     assert_eq!(own.camera_origin(Topology::Unbounded, None), Point::new(6, 4));
 }

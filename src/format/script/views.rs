@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
-use super::annotations::Annotation;
+use super::annotations::{Annotation, AnnotationKind};
 use super::camera::{CameraScript, ScriptPoint};
 use super::commands::{Script, ScriptSection};
 use super::keywords::{OF_RANDOM_RULES, ScriptTopic};
@@ -29,11 +29,12 @@ pub(crate) struct ViewerScript {
 }
 
 impl ViewerScript {
-    pub(crate) fn of(metadata: &Metadata) -> Self {
+    /// Reads the script in the comments of a world. Its `rule` says which states the script may colour.
+    pub(crate) fn of(metadata: &Metadata, rule: Rule) -> Self {
         let script = Script::parse(&metadata.comments);
         let (playback, mut camera) = (ScriptPlayback::read(&script), CameraScript::read(&script));
         camera.waypoints.0.iter_mut().for_each(|own| own.caption = with_credits(&own.caption, metadata));
-        let (look, page) = (ScriptLook::read(&script, metadata, camera.track), ScriptPage::read(&script));
+        let (look, page) = (ScriptLook::read(&script, metadata, rule, camera.track), ScriptPage::read(&script));
         // The commands that change cells leave the comments once they are followed, so any that are here were not. The
         // exception is the definition of a piece that nothing pastes.
         script.follow(ScriptTopic::Cells, |command| match command.keyword {
@@ -53,7 +54,11 @@ impl ViewerScript {
 
     /// Whether anything in the script depends on the generation, so that it matters which one the script counts from.
     pub(super) fn names_generations(&self) -> bool {
-        let is_timed = |own: &Annotation| own.style.times.is_some() || own.style.velocity != [0.0; 2];
+        let shows_count = |text: &str| text.contains("#G") || text.contains("#H");
+        let is_timed = |own: &Annotation| {
+            let is_counter = matches!(&own.kind, AnnotationKind::Label(text) if shows_count(text));
+            is_counter || own.style.times.is_some() || own.style.velocity != [0.0; 2]
+        };
         let starts_later = self.playback.start_from.is_some();
         self.keeps_time() || starts_later || self.camera.track.is_some() || self.look.annotations.iter().any(is_timed)
     }

@@ -4,12 +4,16 @@ use crate::format::{AnnotationKind, ScriptColours, ScriptSection, TextAlignment,
 use crate::world::Metadata;
 
 fn script(commands: &str) -> ViewerScript {
+    script_under("Life", commands)
+}
+
+fn script_under(rule: &str, commands: &str) -> ViewerScript {
     let comments = vec![format!("[[ {commands} ]]")];
-    ViewerScript::of(&Metadata { comments, name: Some("Gun".into()), ..Metadata::default() })
+    ViewerScript::of(&Metadata { comments, name: Some("Gun".into()), ..Metadata::default() }, rule.parse().unwrap())
 }
 
 fn colours(rule: &str, commands: &str) -> ScriptColours {
-    let script = script(commands);
+    let script = script_under(rule, commands);
     assert_eq!(script.skipped.lines(), [""; 0]);
     script.look.colours(rule.parse().unwrap(), ScriptSection::Opening).unwrap()
 }
@@ -36,7 +40,7 @@ fn states_take_their_colours_from_the_theme_or_by_number_or_name() {
         ("345/2/6", "THEME Book", &[0xffffff, 0, 0x303030, 0x4b4b4b, 0x656565, 0x808080]),
         ("/2/3", "THEME Blues", &[0, 0x00ffff, 0x0000ff]),
         ("345/2/6", "COLOR DYING Blue COLOR 4 #123456", &[0, 0xffff00, 0x0000ff, 0x5500aa, 0x123456, 0xff0000]),
-        ("345/2/4", "THEME Mono COLOR \"dying 1\" Red COLOR 9 Blue", &[0, 0xffffff, 0xff0000, 0x404040]),
+        ("345/2/4", "THEME Mono COLOR \"dying 1\" Red", &[0, 0xffffff, 0xff0000, 0x404040]),
         ("LifeHistory", "THEME Book COLOR MARKOFF Pink", &[0xffffff, 0, 0xc0dcff, 0xd8ffd8, 0xffc0cb]),
         ("LifeSuper", "THEME Book COLOR \"marked on trail\" Pink", &[0, 0x00ff00, 0x0000a0, 0xffc0cb]),
     ];
@@ -88,6 +92,9 @@ fn a_command_that_is_wrong_or_past_a_limit_is_listed_and_changes_nothing() {
         "COLOR ALIVE 1 2",
         "COLOR ALIVE Nonsense",
         "COLOR UIBORDER Red",
+        "COLOR 2 Red",
+        "COLOR MARKOFF Red",
+        "COLOR \"dying 1\" Red",
         "GRIDMAJOR 33",
         "LABEL 1 2 0 \"a\"",
         "LABEL 1e300 2 1 \"a\"",

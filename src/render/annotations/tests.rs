@@ -30,7 +30,7 @@ impl Shot {
             population: &7u32.into(),
             background: 0,
         };
-        view.shapes(&ViewerScript::of(&metadata).look, &[])
+        view.shapes(&ViewerScript::of(&metadata, view.spec.rule).look, &[])
     }
 
     fn label(&self, commands: &str) -> Option<PlacedText> {

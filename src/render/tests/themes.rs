@@ -6,7 +6,8 @@ use crate::world::Metadata;
 
 fn themed(world: &World, engine: EngineKind, commands: &str) -> Scene {
     let metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
-    let palette = DARK.scripted(&ViewerScript::of(&metadata).look, ScriptSection::Opening, world.spec().rule);
+    let palette =
+        DARK.scripted(&ViewerScript::of(&metadata, world.spec().rule).look, ScriptSection::Opening, world.spec().rule);
     let mut scene = Scene::new(&shared_device(), world, engine);
     (scene.palette, scene.view_mode) = (Box::leak(Box::new(palette)), ViewMode::Blended);
     scene.history.keep_cell_ages(true);

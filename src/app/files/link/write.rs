@@ -52,7 +52,7 @@ impl LinkMaker {
             let data = data_field(world, most_characters, budget)?;
             Some(data.with_each("name", name.as_ref()).with("rule", world.spec()))
         };
-        let keeps_time = ViewerScript::of(&self.metadata).keeps_time();
+        let keeps_time = ViewerScript::of(&self.metadata, present.rule()).keeps_time();
         let short = recipe.and_then(|recipe| {
             let run = present.generation().checked_sub(recipe.world.generation())?;
             let fields = recipe.fields_with(&self.metadata)?;

@@ -11,7 +11,6 @@ use crate::app::travel::Places;
 use crate::document::{Command, SeekTarget};
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::gallery::{GalleryEntry, RemotePattern};
-use crate::world::Spec;
 
 impl Workspace {
     /// Sets the first view and speed, following the LifeViewer script in the pattern's comments if it has one.
@@ -27,16 +26,15 @@ impl Workspace {
         let options = ReadOptions { rule_folders: environment.rule_folders.clone(), ..ReadOptions::default() };
         self.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
         let (frame, metadata) = (self.playback.status().frame, self.info.metadata.clone());
-        let script = ViewerScript::of(&metadata);
+        let script = ViewerScript::of(&metadata, frame.config.spec.rule);
         self.info.origin = arguments.map(|arguments| CommandOrigin {
             arguments,
             generation: frame.generation.clone(),
             edition: Edition::unedited(metadata),
         });
         self.fit(&frame);
-        let Spec { rule, topology } = frame.config.spec;
-        let origin = script.camera_origin(topology, self.whole_area(&frame).as_ref());
-        self.places = Places::new(origin.clone(), rule);
+        let origin = script.camera_origin(frame.config.spec.topology, self.whole_area(&frame).as_ref());
+        self.places = Places::new(origin.clone());
         self.will_resume |= script.playback.starts;
         (self.script_run.script, self.script_run.opening) = (script, Some((origin, self.area_to_fit(&frame))));
         self.start_script();

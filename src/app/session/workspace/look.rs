@@ -20,12 +20,16 @@ impl Workspace {
 
     fn palette_in(&self, section: ScriptSection, settings: &Settings) -> Palette {
         let own = settings.palette();
-        if self.follows_script_look { own.scripted(&self.places.look, section, self.spec().rule) } else { *own }
+        if self.follows_script_look {
+            own.scripted(&self.script_run.script.look, section, self.spec().rule)
+        } else {
+            *own
+        }
     }
 
     /// The table of colours for a GIF of this world.
     pub(crate) fn gif_colours(&self, settings: &Settings) -> Vec<[u8; 3]> {
-        let (look, rule) = (&self.places.look, self.spec().rule);
+        let (look, rule) = (&self.script_run.script.look, self.spec().rule);
         let palettes = look.sections().map(|section| self.palette_in(section, settings));
         animation::colour_table(
             palettes,
@@ -61,14 +65,9 @@ impl Workspace {
         };
         let mut placed = Vec::new();
         if settings.labels {
-            placed = view.shapes(&self.places.look, &self.places.labels);
-            placed.extend(
-                script
-                    .camera
-                    .waypoints
-                    .caption_at(self.script_run.seconds)
-                    .map(|text| view.caption(text, &script.look)),
-            );
+            placed = view.shapes(&script.look, &self.places.labels);
+            let caption = script.camera.waypoints.caption_at(self.script_run.seconds);
+            placed.extend(caption.map(|text| view.caption(text, &script.look)));
         }
         self.labels = annotations::shapes(ui, placed, area.min);
         ui.painter_at(area).extend(self.labels.clone());

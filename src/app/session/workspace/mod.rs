@@ -223,9 +223,11 @@ impl Workspace {
     /// the comments.
     pub(crate) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
-        if self.places.refresh(&self.info.metadata) {
-            self.script_run.replace(ViewerScript::of(&self.info.metadata));
-            self.comments = readable_comments(&self.info.metadata.comments);
+        let (metadata, rule) = (&self.info.metadata, frame.config.spec.rule);
+        if !self.places.is_read_from(&metadata.comments, rule) {
+            self.script_run.replace(ViewerScript::of(metadata, rule));
+            self.places.read(&metadata.comments, rule, &self.script_run.script);
+            self.comments = readable_comments(&metadata.comments);
         }
     }
 
