@@ -29,7 +29,13 @@ fn a_loop_is_played_once_at_the_scripts_speed() {
     assert!(movie("GPS 10 LOOP 12 STARTFROM 5", VIEW).0 == [&plain[5..12], &plain[..5]].concat());
     assert!(movie("GPS 10 STEP 5 STOP 12", VIEW).0 == [0, 5, 10, 12].map(|at| plain[at].clone()));
 
+    // A GIF has at most 50 frames a second, and skips no generation at the usual speed of 60.
+    let (frames, length, _) = movie("LOOP 12", VIEW);
+    assert!(frames == plain[..12] && length == 24, "{length}");
+    assert!(movie("GPS 55 STOP 12", VIEW).0 == plain && movie("GPS 37.5 LOOP 12", VIEW).0 == plain[..12]);
+
     // The flags win.
+    assert!(movie("LOOP 4", &format!("{VIEW} --every 2^1024")).0 == plain[..1]);
     assert!(movie("GPS 10 LOOP 4 STARTFROM 2", &format!("{VIEW} -n 0 --every 1 --frames 13")).0 == plain);
     assert!(movie("GPS 1 LOOP 4 THEME 5 STARS", &format!("{VIEW} --no-script --frames 13")).0 == plain);
 }

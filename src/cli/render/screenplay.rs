@@ -6,7 +6,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::args::{DEFAULT_FPS, RenderArgs};
 use crate::cli::output::warn;
-use crate::format::{ViewerScript, Waypoints};
+use crate::format::{ScriptSpeed, ViewerScript, Waypoints};
 use crate::world::World;
 
 /// The longest movie that a script may ask for, in seconds.
@@ -27,6 +27,8 @@ pub(super) struct Screenplay {
     /// The generations to step before the first frame.
     pub(super) lead_in: BigUint,
     pub(super) fps: u32,
+    /// The frames to one second of script time. It is more than `fps` if the movie is slowed to show every step.
+    script_fps: f64,
     /// The world as it was loaded. It is kept only if the movie loops.
     pub(super) start: Option<World>,
     /// The world's generation in the first frame.
@@ -56,8 +58,19 @@ impl Screenplay {
         let most_fps = most_fps.filter(|_| script.keeps_time() && args.every.is_none() && !args.bookmarks);
         let is_paced = most_fps.is_some();
         let fps = args.fps.or(most_fps.map(|most| suited_fps(&script, most))).unwrap_or(DEFAULT_FPS);
+        // A GIF cannot keep up with the usual speed. It is slowed a little, or an oscillator would skip phases.
+        let script_fps = match script.camera.waypoints.all() {
+            [only]
+                if args.fps.is_none()
+                    && only.speed.steps_a_second <= ScriptSpeed::default().steps_a_second
+                    && is_paced =>
+            {
+                only.speed.steps_a_second.max(fps.into())
+            }
+            _ => fps.into(),
+        };
         let start = (is_paced && matches!(ending, Ending::Loop(_))).then(|| world.clone());
-        Self { script, lead_in, fps, start, first, ending, is_paced }
+        Self { script, lead_in, fps, script_fps, start, first, ending, is_paced }
     }
 
     fn waypoints(&self) -> &Waypoints {
@@ -74,7 +87,8 @@ impl Screenplay {
     pub(super) fn frame_count(&self, args: &RenderArgs) -> Option<u32> {
         let (waypoints, first, fps) = (self.waypoints(), self.first_elapsed(), f64::from(self.fps));
         let every = args.every().to_f64().filter(|&every| every > 0.0);
-        let frames_until = |seconds: f64| ((seconds - waypoints.seconds_at(first)) * fps - 1e-6).ceil() + 1.0;
+        let frames_until =
+            |seconds: f64| ((seconds - waypoints.seconds_at(first)) * self.script_fps - 1e-6).ceil() + 1.0;
         let frames = match self.ending {
             Ending::Stop(stop) if !self.is_paced => ((stop - first) / every?).floor() + 1.0,
             Ending::Loop(end) if !self.is_paced => ((end - first) / every?).ceil(),
@@ -87,12 +101,12 @@ impl Screenplay {
         if frames > LONGEST_MOVIE * fps {
             warn(format_args!("the script is cut off after {LONGEST_MOVIE} seconds; --frames sets another length"));
         }
-        Some(frames.min(LONGEST_MOVIE * fps) as u32)
+        Some(frames.clamp(1.0, LONGEST_MOVIE * fps) as u32)
     }
 
     /// The whole number of frames that is nearest to the time of a loop that ends at the script's generation `end`.
     fn frames_a_lap(&self, end: f64) -> f64 {
-        (self.waypoints().seconds_at(end) * f64::from(self.fps)).round().max(1.0)
+        (self.waypoints().seconds_at(end) * self.script_fps).round().max(1.0)
     }
 
     /// Returns the world's generation in a frame, and the seconds for which that has been shown before. Returns `None`
@@ -107,7 +121,7 @@ impl Screenplay {
                 let seconds = start + lap * (frame % frames) / frames;
                 if seconds < lap * (1.0 - 1e-9) { (seconds, first) } else { ((seconds - lap).max(0.0), 0.0) }
             }
-            _ => (start + frame / f64::from(self.fps), first),
+            _ => (start + frame / self.script_fps, first),
         };
         let shown = waypoints.shown_at(seconds).max(least);
         if let Ending::Stop(stop) = self.ending
@@ -145,7 +159,7 @@ fn suited_fps(script: &ViewerScript, most: u32) -> u32 {
     let steps = waypoints.iter().map(|own| own.speed.steps_a_second).fold(0.0, f64::max);
     match steps as u32 {
         whole if whole >= most => most,
-        _ if steps.fract() != 0.0 => DEFAULT_FPS,
+        whole if steps.fract() != 0.0 => DEFAULT_FPS.max(whole + 1),
         whole if script.camera.moves() || waypoints.len() > 1 => DEFAULT_FPS.next_multiple_of(whole),
         whole => whole,
     }

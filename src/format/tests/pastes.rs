@@ -24,9 +24,11 @@ fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
     for command in ["KILLGLIDERS", "MAXGRIDSIZE 9", "DELETERANGE 5", "PASTEMODE 16", "RANDFILL 0", "PASTET -1"] {
         let said = warnings(format!("#C [[ {command} ]]\nx = 1, y = 1\no!"));
         assert!(said.contains(command.split(' ').next().unwrap()), "{said}");
-        let skipped =
-            ViewerScript::of(load(format!("#C [[ {command} PASTE o! ]]\nx = 1, y = 1\no!")).unwrap().world.metadata())
-                .skipped;
+        let skipped = ViewerScript::of(
+            load(format!("#C [[ {command} PASTE o! ]]\nx = 1, y = 1\no!")).unwrap().world.metadata(),
+            Default::default(),
+        )
+        .skipped;
         assert!(matches!(&skipped.lines()[..], [line] if line.starts_with(command)) && skipped.summary().is_none());
     }
 }
