@@ -261,8 +261,10 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
 fn is_bare_rle(text: &str) -> bool {
     let body = text.split('!').next().unwrap_or(text);
     let is_marked = text.contains(['$', '!']) || body.contains(|c: char| c.is_ascii_digit());
-    let symbols = if body.contains('$') { "bo$BO.ACDExyz \t" } else { "boBO.A" };
-    is_marked
+    let symbols = if body.contains('$') { "bo$BO.ACDEFxyz \t" } else { "boBO.A" };
+    let is_plain = is_marked
         && body.contains(['b', 'o', 'O', 'A', '$'])
-        && body.chars().all(|c| c.is_ascii_digit() || symbols.contains(c))
+        && body.chars().all(|c| c.is_ascii_digit() || symbols.contains(c));
+    // Higher states cannot be read without a rule, but the reader of RLE can say so.
+    is_plain || (body.contains('$') && text.contains(['.', '!']) && rle::is_spelt_as_cells(body))
 }

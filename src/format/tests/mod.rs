@@ -289,6 +289,7 @@ fn refusals_give_the_line_and_the_cause() {
         ("#I glider 0 0\n", "include"),
         ("x = 1, y = 1, rule = B3/S23\nABA!", "state 2 does not exist in a two-state rule"),
         ("x = 1, y = 1\nAG!", "test:2: a cell is in state 7, but the file names no rule"),
+        ("2.pA$AG!", "test:1: a cell is in state 25, but the file names no rule"),
         (".AC$\n2.G!", "test:2: a cell is in state 7, but the file names no rule"),
         ("x = 1, y = 1, rule = LifeHistory\nAG!", "state 7"),
         ("x = 1, y = 1, rule = LifeInvestigator\npA!", "state 25"),

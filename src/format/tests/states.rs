@@ -109,7 +109,7 @@ fn a_rule_file_with_control_characters_comes_back_as_the_same_rule() {
 #[test]
 fn several_states_with_no_rule_are_read_as_life_history() {
     let named = load("x = 3, y = 2, rule = LifeHistory\n.A$\nCBF!").unwrap().world;
-    for text in [".A$\nCBF!", "x = 3, y = 2\n.A$\nCBF!"] {
+    for text in [".A$CBF!", ".A$\nCBF!", "x = 3, y = 2\n.A$\nCBF!"] {
         let Loaded { world, warnings, .. } = load(text).unwrap();
         assert_eq!((world.rule(), states_of(&world)), (named.rule(), states_of(&named)));
         assert!(warnings.len() == 1 && warnings[0].contains("LifeHistory was assumed"), "{warnings:?}");
