@@ -49,8 +49,6 @@ impl ScriptShot<'_> {
 #[derive(Clone)]
 pub(crate) struct ScriptCamera {
     script: CameraScript,
-    /// The size in points of the view that the script's zooms were chosen for.
-    stage: [f64; 2],
     /// The cell at whose top-left corner `X` and `Y` are 0.
     origin: Point,
     /// The area that fits the pattern as it opened.
@@ -69,10 +67,10 @@ struct FitState {
 }
 
 impl ScriptCamera {
-    pub(crate) fn new(script: CameraScript, stage: [f64; 2], origin: Point, opening: Rect) -> Self {
+    pub(crate) fn new(script: CameraScript, origin: Point, opening: Rect) -> Self {
         // A spaceship that is tracked needs room for all its phases.
         let margin = if script.track.is_some() { (&opening.width + &opening.height) / 20 + 2 } else { 0.into() };
-        Self { script, stage, origin, opening: opening.widened(&margin), fit: None }
+        Self { script, origin, opening: opening.widened(&margin), fit: None }
     }
 
     pub(crate) fn moves(&self) -> bool {
@@ -99,9 +97,8 @@ impl ScriptCamera {
         if let Some(fit) = fit.as_ref().filter(|_| to.fits && is_there && shot.seconds > 0.0) {
             return fit.clone();
         }
-        // A script's zoom is reduced in a view that is smaller than its author's, so that nothing is cut off.
-        let [across, down] = [0, 1].map(|axis| shot.size[axis].max(1.0) / shot.pixel_ratio / self.stage[axis]);
-        let magnification = (across.min(down).min(1.0) * shot.pixel_ratio).log2();
+        let reduction = self.script.zoom_reduction(shot.size.map(|side| side / shot.pixel_ratio));
+        let magnification = (reduction * shot.pixel_ratio).log2();
         let view_of = |waypoint: &Waypoint| {
             let base = fit.as_ref().filter(|_| waypoint.fits || waypoints[0].fits).unwrap_or(&opening);
             let [x, y] = base.offset_from(&self.origin);
@@ -169,7 +166,7 @@ mod tests {
         let (origin, spec) = (Point::new(100, 100), Spec { rule: rule.parse().unwrap(), ..Spec::default() });
         let metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
         let script = ViewerScript::of(&metadata, spec.rule);
-        let mut camera = ScriptCamera::new(script.camera, script.page.stage(), origin.clone(), moments[0].1.clone());
+        let mut camera = ScriptCamera::new(script.camera, origin.clone(), moments[0].1.clone());
         let view = |(seconds, subject): &(f64, Rect)| {
             let (seconds, live) = (*seconds, Some(subject));
             let shown =

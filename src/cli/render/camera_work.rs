@@ -38,7 +38,7 @@ impl CameraWork {
         let (topology, (cells, census)) = (simulation.spec().topology, simulation.drawables()?);
         let opening = Camera::subject(census.bounds, cells.fixed_area(topology));
         let origin = script.camera_origin(topology, Some(&opening));
-        Ok(Self::Script(Box::new(ScriptCamera::new(script.camera.clone(), script.page.stage(), origin, opening))))
+        Ok(Self::Script(Box::new(ScriptCamera::new(script.camera.clone(), origin, opening))))
     }
 
     /// Plans the zoom or still view that the flags ask for, given that the last frame is `generations` later than the

@@ -63,10 +63,12 @@ impl<'a> FrameLook<'a> {
         script: &ViewerScript,
         seconds: f64,
     ) -> Vec<PlacedShape> {
+        let size = self.args.size.map(f64::from);
         let view = AnnotationView {
             camera,
-            size: self.args.size.map(f64::from),
+            size,
             pixel_ratio: 1.0,
+            zoom_reduction: if self.args.places_camera() { 1.0 } else { script.camera.zoom_reduction(size) },
             spec: self.spec,
             generation,
             elapsed: script.elapsed(generation),

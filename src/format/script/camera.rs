@@ -3,6 +3,7 @@
 
 use super::commands::{Script, ScriptCommand, ScriptSection};
 use super::keywords::{CAPTION, ScriptTopic};
+use super::page::read_stage;
 use super::playback::{IN_POINT, generation_of};
 use super::skipped::SkipReason;
 use super::waypoints::{ScriptSpeed, Waypoint, Waypoints};
@@ -41,6 +42,8 @@ pub(crate) struct CameraScript {
     pub(crate) fits_live_cells: bool,
     /// Whether the script has a `GPS` or a `STEP`.
     pub(super) sets_speed: bool,
+    /// The size in points of the view that the script's zooms were chosen for.
+    stage: [f64; 2],
 }
 
 impl CameraScript {
@@ -48,7 +51,14 @@ impl CameraScript {
         let is_later = |command: &ScriptCommand| matches!(command.section, ScriptSection::Waypoint(_));
         let mut reader = CameraReader { has_waypoints: script.commands.iter().any(is_later), ..Default::default() };
         script.follow(ScriptTopic::Camera, |command| reader.follow(command));
-        reader.finish()
+        Self { stage: read_stage(script), ..reader.finish() }
+    }
+
+    /// The factor, at most 1, by which the script's zooms are reduced in a view of this `size` in points, so that
+    /// nothing that its author saw is cut off.
+    pub(crate) fn zoom_reduction(&self, size: [f64; 2]) -> f64 {
+        let [across, down] = [0, 1].map(|axis| size[axis].max(1.0) / self.stage[axis]);
+        if self.waypoints.last().view[2].is_some() { across.min(down).min(1.0) } else { 1.0 }
     }
 
     /// Whether the script says anything about the view.

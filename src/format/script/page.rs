@@ -9,34 +9,20 @@ const USUAL_SIDE: f64 = 560.0;
 /// The height that LifeViewer's controls cover, at the top and the bottom together.
 const CONTROLS_HEIGHT: f64 = 80.0;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct ScriptPage {
-    /// The `WIDTH` and `HEIGHT` in CSS pixels.
-    size: [Option<f64>; 2],
-    /// Whether the script asks for a viewer without controls.
-    hides_controls: bool,
-}
-
-impl ScriptPage {
-    pub(super) fn read(script: &Script) -> Self {
-        let mut page = Self::default();
-        script.follow(ScriptTopic::Page, |command| {
-            match command.keyword {
-                "WIDTH" => page.size[0] = Some(command.number_in(0, 16.0..=4096.0)?),
-                "HEIGHT" => page.size[1] = Some(command.number_in(0, 16.0..=4096.0)?),
-                keyword => {
-                    page.hides_controls |= keyword == "NOGUI";
-                    return Err(SkipReason::Layout);
-                }
+/// Reads the size of the *stage*: the area in which the script's author saw the cells, and for which they chose its
+/// zooms.
+pub(super) fn read_stage(script: &Script) -> [f64; 2] {
+    let (mut width, mut height, mut hides_controls) = (USUAL_SIDE, USUAL_SIDE, false);
+    script.follow(ScriptTopic::Page, |command| {
+        match command.keyword {
+            "WIDTH" => width = command.number_in(0, 16.0..=4096.0)?,
+            "HEIGHT" => height = command.number_in(0, 16.0..=4096.0)?,
+            keyword => {
+                hides_controls |= keyword == "NOGUI";
+                return Err(SkipReason::Layout);
             }
-            Ok(())
-        });
-        page
-    }
-
-    /// The size of the area in which the script's author saw the cells, and for which they chose its zooms.
-    pub(crate) fn stage(self) -> [f64; 2] {
-        let [width, height] = self.size.map(|side| side.unwrap_or(USUAL_SIDE));
-        [width, if self.hides_controls { height } else { (height - CONTROLS_HEIGHT).max(height / 2.0) }]
-    }
+        }
+        Ok(())
+    });
+    [width, if hides_controls { height } else { (height - CONTROLS_HEIGHT).max(height / 2.0) }]
 }

@@ -1,4 +1,4 @@
-//! Everything that a LifeViewer script says about how its pattern is shown: playback, camera, look and page.
+//! Everything that a LifeViewer script says about how its pattern is shown: playback, camera and look.
 
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
@@ -8,7 +8,6 @@ use super::camera::{CameraScript, ScriptPoint};
 use super::commands::{Script, ScriptSection};
 use super::keywords::{OF_RANDOM_RULES, ScriptTopic};
 use super::look::{ScriptLook, with_credits};
-use super::page::ScriptPage;
 use super::playback::ScriptPlayback;
 use super::skipped::{SkipReason, SkippedCommands};
 use crate::cells::Rect;
@@ -22,7 +21,6 @@ pub(crate) struct ViewerScript {
     pub(crate) playback: ScriptPlayback,
     pub(crate) camera: CameraScript,
     pub(crate) look: ScriptLook,
-    pub(crate) page: ScriptPage,
     /// The commands that were not followed.
     pub(crate) skipped: SkippedCommands,
     anchor: ScriptAnchor,
@@ -34,7 +32,7 @@ impl ViewerScript {
         let script = Script::parse(&metadata.comments);
         let (playback, mut camera) = (ScriptPlayback::read(&script), CameraScript::read(&script));
         camera.waypoints.0.iter_mut().for_each(|own| own.caption = with_credits(&own.caption, metadata));
-        let (look, page) = (ScriptLook::read(&script, metadata, rule, camera.track), ScriptPage::read(&script));
+        let look = ScriptLook::read(&script, metadata, rule, camera.track);
         // The commands that change cells leave the comments once they are followed, so any that are here were not. The
         // exception is the definition of a piece that nothing pastes.
         script.follow(ScriptTopic::Cells, |command| match command.keyword {
@@ -43,7 +41,7 @@ impl ViewerScript {
             _ => Err(SkipReason::ChangesCells),
         });
         let skipped = script.skipped();
-        Self { playback, camera, look, page, skipped, anchor: metadata.script_anchor.clone() }
+        Self { playback, camera, look, skipped, anchor: metadata.script_anchor.clone() }
     }
 
     /// Whether the script sets a speed, a stop, a loop or any waypoint.

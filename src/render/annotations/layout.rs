@@ -35,6 +35,9 @@ pub(crate) struct AnnotationView<'a> {
     pub(crate) size: Pixels,
     /// The number of the camera's pixels to a point.
     pub(crate) pixel_ratio: f64,
+    /// The factor by which the script's zooms are reduced in this view. The zooms at which its annotations show are
+    /// reduced alike, or they would be missing from a small view.
+    pub(crate) zoom_reduction: f64,
     pub(crate) spec: Spec,
     pub(crate) generation: &'a BigUint,
     /// The generations since the start of the script, which its times count.
@@ -160,7 +163,7 @@ impl AnnotationView<'_> {
     /// The opacity of an annotation whose first point is `distance` cells from the middle of the view. An annotation
     /// fades over the outer quarters of its range of zooms, and over the last quarter of its view distance.
     fn opacity_of(&self, annotation: &Annotation, distance: f64) -> f64 {
-        let (style, zoom) = (&annotation.style, self.zoom().log2());
+        let (style, zoom) = (&annotation.style, (self.zoom() / self.zoom_reduction).log2());
         let [least, most] = style.zoom_range.unwrap_or([annotation.zoom / 4.0, annotation.zoom * 4.0]).map(f64::log2);
         let in_zoom = match most - least {
             0.0 => f64::from((zoom - least).abs() < 1e-9),

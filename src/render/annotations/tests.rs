@@ -19,18 +19,20 @@ const USUAL: fn() -> Shot = || Shot { spec: Spec::default(), cell: [0, 0], zoom:
 impl Shot {
     fn shapes(&self, commands: &str) -> Vec<PlacedShape> {
         let metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
+        let script = ViewerScript::of(&metadata, self.spec.rule);
         let cell = Point::new(self.cell[0], self.cell[1]);
         let view = AnnotationView {
             camera: &Camera::at(&cell, -(2.0 * self.zoom).log2(), Tiling::of(self.spec)),
             size: [200.0, 100.0],
             pixel_ratio: 2.0,
+            zoom_reduction: script.camera.zoom_reduction([200.0, 100.0]),
             spec: self.spec,
             generation: &(self.generation + 500).into(),
             elapsed: self.generation.into(),
             population: &7u32.into(),
             background: 0,
         };
-        view.shapes(&ViewerScript::of(&metadata, view.spec.rule).look, &[])
+        view.shapes(&script.look, &[])
     }
 
     fn label(&self, commands: &str) -> Option<PlacedText> {
@@ -71,6 +73,8 @@ fn a_label_moves_by_its_own_track_and_with_the_cameras() {
 fn a_label_fades_with_zoom_time_and_distance() {
     let at_zoom = |zoom| Shot { zoom, ..USUAL() }.opacity("LABEL 0 0 8 \"a\"");
     assert_eq!([2.0, 8f64.sqrt(), 4.0, 16.0, 32.0].map(at_zoom), [0.0, 0.5, 1.0, 1.0, 0.0]);
+    // A picture a quarter as wide as the author's has a quarter of the zoom, and shows the labels that they saw.
+    assert_eq!(Shot { zoom: 2.0, ..USUAL() }.opacity("WIDTH 800 HEIGHT 400 ZOOM 8 LABEL 0 0 8 \"a\""), 1.0);
     let at_time =
         |generation| Shot { generation, ..USUAL() }.opacity("LABELT 10 30 4 LABELALPHA 0.8 LABEL 0 0 8 \"a\"");
     assert_eq!([9, 10, 13, 29, 31].map(at_time), [0.0, 0.2, 0.8, 0.4, 0.0]);

@@ -52,11 +52,12 @@ impl Workspace {
     /// Draws the labels, arrows and polygons, unless the settings hide them, and keeps their shapes for pictures.
     pub(super) fn show_annotations(&mut self, ui: &Ui, frame: &Frame, settings: &Settings, palette: &Palette) {
         let (area, spec) = (self.canvas.area, frame.config.spec);
-        let script = &self.script_run.script;
+        let (script, size) = (&self.script_run.script, [area.width(), area.height()].map(f64::from));
         let view = AnnotationView {
             camera: &self.canvas.camera.drawable_on(spec.topology),
-            size: [area.width(), area.height()].map(f64::from),
+            size,
             pixel_ratio: ui.pixels_per_point().into(),
+            zoom_reduction: script.camera.zoom_reduction(size),
             spec,
             generation: &frame.generation,
             elapsed: script.elapsed(&frame.generation),

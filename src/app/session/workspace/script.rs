@@ -88,7 +88,7 @@ impl Workspace {
     fn give_camera_to_script(&mut self) {
         let ScriptRun { script, opening: Some((origin, area)), .. } = &self.script_run else { return };
         if script.camera.sets_view() {
-            let camera = ScriptCamera::new(script.camera.clone(), script.page.stage(), origin.clone(), area.clone());
+            let camera = ScriptCamera::new(script.camera.clone(), origin.clone(), area.clone());
             self.canvas.follow_script(camera);
         }
     }
