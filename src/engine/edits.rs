@@ -9,14 +9,14 @@ use super::simulation::Simulation;
 use super::wait::wait_for;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Plane, Planes, Rect};
+use crate::cells::{Planes, Rect};
 use crate::edit::{Edit, PasteMode, all_of};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
 
 impl Simulation {
-    /// Like [`World::cropped`] of the current generation. On a grid, only the cells of `area` are read.
+    /// Like [`World::cropped`] of the current generation. Only the cells of `area` are read.
     ///
     /// ```
     /// use lifescope::{Options, Rect, Simulation, World};
@@ -28,7 +28,7 @@ impl Simulation {
     pub fn cropped(&mut self, area: &Rect) -> Result<World> {
         area.check()?;
         let budget = self.setup().budget;
-        let part = self.read(&all_of(area, self.spec().topology, budget)?, &mut None, budget)?;
+        let part = self.read(&all_of(area, self.spec().topology, budget)?, budget)?;
         self.world_of(&part.into_planes()).map(World::without_pastes)
     }
 
@@ -89,31 +89,25 @@ impl Simulation {
         paste.map_or(Ok(()), |paste| self.apply(&paste))
     }
 
-    /// Reads the cells that are in `mask`. An engine in main memory hands over all its planes, so they are stored in
-    /// `kept` for the next read.
-    pub(super) fn read(
-        &mut self,
-        mask: &Arc<Quadtree>,
-        kept: &mut Option<Planes<Plane>>,
-        budget: Budget,
-    ) -> Result<Planes<Arc<Quadtree>>> {
+    /// Reads the cells that are in `mask`, without copying the others out of the engine.
+    pub(super) fn read(&mut self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         self.with_engine(|engine| {
-            if let EngineClass::Device(engine) = engine.class() {
-                let cells = wait_for(|| engine.intersection(mask));
-                engine.forget_reads();
-                return cells;
-            }
-            let cells = kept.take().map_or_else(|| engine.cells(), Ok)?;
-            kept.insert(cells).as_ref().try_map(|plane| plane.intersection(mask, budget))
+            let cells = match engine.class() {
+                EngineClass::Device(engine) => {
+                    let cells = wait_for(|| engine.intersection(mask));
+                    engine.forget_reads();
+                    return cells;
+                }
+                EngineClass::Sparse(engine) => engine.cells_near(mask)?,
+                EngineClass::Dense(_) | EngineClass::Parked => engine.cells()?,
+            };
+            cells.try_map(|plane| plane.intersection(mask, budget))
         })
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<()> {
-        let (spec, setup, mut kept) = (self.spec(), self.setup().clone(), None);
-        let patch = edit.patch(spec, setup.budget, &mut |mask| self.read(mask, &mut kept, setup.budget))?;
-        // The planes that were read are released before the edit. A dense engine cannot edit a shared plane in place,
-        // and would have to copy it.
-        drop(kept);
+        let (spec, setup) = (self.spec(), self.setup().clone());
+        let patch = edit.patch(spec, setup.budget, &mut |mask| self.read(mask, setup.budget))?;
         if patch.is_empty() || self.with_engine(|engine| engine.toggle(&patch))? {
             return Ok(());
         }

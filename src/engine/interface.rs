@@ -107,9 +107,11 @@ impl EngineClass<'_> {
     }
 }
 
-/// An engine whose memory grows with the pattern: `tiles` or Hashlife. `auto` uses these methods when it races one
-/// engine against another.
+/// An engine whose memory grows with the pattern: `tiles` or Hashlife.
 pub(super) trait SparseEngine {
+    /// Like [`Engine::cells`], but may leave out any cells that are not in `mask`, so that the cost follows its size.
+    fn cells_near(&self, mask: &Arc<Quadtree>) -> Result<Planes<Plane>>;
+
     /// Replaces the world with one that has the same obstacles, given as disjoint trees with one root square. Returns
     /// false if that world needs a new engine. After an error the engine is of no further use.
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool>;

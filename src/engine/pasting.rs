@@ -43,10 +43,8 @@ impl Simulation {
     /// is parked with them made.
     fn make_pastes(&mut self, run: &mut RunControl) -> Result<()> {
         let (pastes, generation, setup) = (self.pastes().clone(), self.generation().clone(), self.setup().clone());
-        let (spec, budget, mut kept) = (self.spec(), setup.budget.unlimited(), None);
-        let patch = pastes.patch(&generation, spec, budget, &mut |mask| self.read(mask, &mut kept, budget))?;
-        // A dense engine would have to copy a plane that is still shared before it could edit it.
-        drop(kept);
+        let (spec, budget) = (self.spec(), setup.budget.unlimited());
+        let patch = pastes.patch(&generation, spec, budget, &mut |mask| self.read(mask, budget))?;
         if patch.is_empty() {
             return Ok(());
         }

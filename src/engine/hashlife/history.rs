@@ -44,15 +44,20 @@ pub(super) fn root_contents(
 }
 
 /// Rebuilds the second and third bit planes of the History states from the root's three squares, by the table at the
-/// top of this module.
-pub(super) fn higher_planes(store: &Store, root: &Root, budget: Budget) -> Result<[Arc<Quadtree>; 2]> {
+/// top of this module. Cells outside a `mask` may be left out.
+pub(super) fn higher_planes(
+    store: &Store,
+    root: &Root,
+    mask: Option<&Arc<Quadtree>>,
+    budget: Budget,
+) -> Result<[Arc<Quadtree>; 2]> {
     let [live, touched, marked] = root.ids;
     let plane = |ids: [Id; 3], rows: fn([u32; 3]) -> u32| {
         let leaf_of = |ids: [Id; 3]| -> Leaf {
             let leaves = ids.map(|id| store.plane_of(id, 0));
             std::array::from_fn(|y| rows([leaves[0][y], leaves[1][y], leaves[2][y]]))
         };
-        store.export(ids, &root.root_square, leaf_of, budget)
+        store.export(ids, &root.root_square, mask, leaf_of, budget)
     };
     Ok([
         plane([touched, live, marked], |[touched, live, marked]| touched & !(live ^ marked))?,

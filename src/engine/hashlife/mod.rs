@@ -165,7 +165,7 @@ impl Hashlife {
         let outer = match self.framed.take() {
             Some((outer, made_for)) if made_for == exponent => outer,
             _ => {
-                let trees = Planes::from_states(self.states()?, self.obstacles.clone());
+                let trees = Planes::from_states(self.states(None)?, self.obstacles.clone());
                 let trees = framed(trees, self.spec, exponent, self.budget)?;
                 match self.store.toggled(Id::EMPTY, &trees) {
                     Ok(id) => Root::of_cells(id, trees.live.root_square().clone()),
@@ -269,11 +269,11 @@ impl FiniteEngine for Hashlife {
     }
 
     fn fingerprint(&mut self) -> Result<Polled<u64>> {
-        Ok(Polled::Ready(cycle::joined(self.states()?.iter().map(|tree| tree.fingerprint()))))
+        Ok(Polled::Ready(cycle::joined(self.states(None)?.iter().map(|tree| tree.fingerprint()))))
     }
 
     fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
-        Ok(Polled::Ready(Some(self.states()?.into_iter().map(Plane::Tree).collect())))
+        Ok(Polled::Ready(Some(self.states(None)?.into_iter().map(Plane::Tree).collect())))
     }
 }
 
@@ -328,15 +328,19 @@ impl Engine for Hashlife {
     }
 
     fn census(&self) -> Result<Census> {
-        Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_planes(), Budget::UNLIMITED)
+        Census::of(&Planes::new(self.plane(0, None)?, self.obstacles.clone()).into_planes(), Budget::UNLIMITED)
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
-        Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_planes())
+        Ok(Planes::from_states(self.states(None)?, self.obstacles.clone()).into_planes())
     }
 }
 
 impl SparseEngine for Hashlife {
+    fn cells_near(&self, mask: &Arc<Quadtree>) -> Result<Planes<Plane>> {
+        Ok(Planes::from_states(self.states(Some(mask))?, self.obstacles.clone()).into_planes())
+    }
+
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         let Some(contents) = self.root_contents(trees.clone())? else { return Ok(false) };
         // Reserve memory for the copy in the tables. It adds a future and a hash slot to each square of the trees, and

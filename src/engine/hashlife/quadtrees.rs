@@ -16,6 +16,8 @@ use crate::rule::{MOST_STATE_PLANES, StateCode};
 
 /// A square of the store, and the square at the same position in each plane's quadtree.
 type SquarePair<const PLANES: usize> = (Id, [Id; PLANES]);
+/// A mask's tree, and one of its squares.
+type MaskSquare<'a> = (&'a Quadtree, Id);
 
 impl Store {
     /// Returns the square `id` with the cells of `trees` flipped, one tree for each plane. The trees' root square must
@@ -169,16 +171,19 @@ impl Store {
     }
 
     /// Builds a plain quadtree from `N` squares of the store that cover the same area. `leaf_of` makes each leaf from
-    /// their 32 by 32 parts. The tree is empty wherever the first square is.
+    /// their 32 by 32 parts. The tree is empty wherever the first square is, and in each leaf where a `mask` is.
     pub(super) fn export<const N: usize>(
         &self,
         ids: [Id; N],
         root_square: &RootSquare,
+        mask: Option<&Arc<Quadtree>>,
         leaf_of: impl Fn([Id; N]) -> Leaf,
         budget: Budget,
     ) -> Result<Arc<Quadtree>> {
-        let mut builder = TreeBuilder::new(budget);
-        let root = self.export_square(ids, root_square.level, &leaf_of, &mut builder, &mut FxHashMap::default())?;
+        let mask = mask.map(|mask| mask.aligned_to(root_square, budget)).transpose()?;
+        let (mask, mut builder) = (mask.as_deref().map(|mask| (mask, mask.root())), TreeBuilder::new(budget));
+        let root =
+            self.export_square(ids, root_square.level, mask, &leaf_of, &mut builder, &mut FxHashMap::default())?;
         Ok(Arc::new(builder.finish(root, root_square.clone())))
     }
 
@@ -186,14 +191,16 @@ impl Store {
         &self,
         ids: [Id; N],
         level: u32,
+        mask: Option<MaskSquare>,
         leaf_of: &impl Fn([Id; N]) -> Leaf,
         builder: &mut TreeBuilder,
-        memo: &mut FxHashMap<[Id; N], Id>,
+        memo: &mut FxHashMap<([Id; N], Id), Id>,
     ) -> Result<Id> {
-        if ids[0].is_empty() {
+        if ids[0].is_empty() || mask.is_some_and(|(_, id)| id.is_empty()) {
             return Ok(Id::EMPTY);
         }
-        if let Some(&known) = memo.get(&ids) {
+        let key = (ids, mask.map_or(Id::EMPTY, |(_, id)| id));
+        if let Some(&known) = memo.get(&key) {
             return Ok(known);
         }
         let copy = if level == LEAF_LEVEL {
@@ -201,11 +208,12 @@ impl Store {
         } else {
             let (theirs, mut quarters) = (ids.map(|id| self.squares().quarters(id)), [Id::EMPTY; 4]);
             for (at, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.export_square(theirs.map(|all| all[at]), level - 1, leaf_of, builder, memo)?;
+                let mask = mask.map(|(tree, id)| (tree, tree.quarters(id)[at]));
+                *quarter = self.export_square(theirs.map(|all| all[at]), level - 1, mask, leaf_of, builder, memo)?;
             }
             builder.node(quarters)?
         };
-        memo.insert(ids, copy);
+        memo.insert(key, copy);
         Ok(copy)
     }
 }

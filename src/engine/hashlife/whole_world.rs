@@ -13,21 +13,27 @@ use crate::cells::{Planes, Rect};
 use crate::error::Result;
 
 impl Hashlife {
-    /// Exports one plane of the state as a quadtree. On a torus, a tube or a strip, a leap may leave remains of the
-    /// surrounding copies outside the world, and those are cut off.
-    pub(super) fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
-        let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
-        let tree = self.store.export([*id], root_square, |[id]| self.store.plane_of(id, plane), budget)?;
+    /// Exports one plane of the state as a quadtree. Cells outside a `mask` may be left out. On a torus, a tube or a
+    /// strip, a leap may leave remains of the surrounding copies outside the world, and those are cut off.
+    pub(super) fn plane(&self, plane: usize, mask: Option<&Arc<Quadtree>>) -> Result<Arc<Quadtree>> {
+        let tree = self.export(self.root.ids[0], plane, mask)?;
         let extent = self.spec.topology.extent().filter(|_| is_framed(self.spec.topology));
-        extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
+        extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, self.budget.unlimited()))
     }
 
-    pub(super) fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
+    /// Exports one plane of `id`, which is one of the root's squares.
+    fn export(&self, id: Id, plane: usize, mask: Option<&Arc<Quadtree>>) -> Result<Arc<Quadtree>> {
+        let leaf_of = |[id]: [Id; 1]| self.store.plane_of(id, plane);
+        self.store.export([id], &self.root.root_square, mask, leaf_of, self.budget.unlimited())
+    }
+
+    /// Exports every plane of the state. Cells outside a `mask` may be left out.
+    pub(super) fn states(&self, mask: Option<&Arc<Quadtree>>) -> Result<Vec<Arc<Quadtree>>> {
         if self.store.format.has_changes {
-            let higher = history::higher_planes(&self.store, &self.root, self.budget.unlimited())?;
-            return Ok([self.plane(0)?].into_iter().chain(higher).collect());
+            let higher = history::higher_planes(&self.store, &self.root, mask, self.budget.unlimited())?;
+            return Ok([self.plane(0, mask)?].into_iter().chain(higher).collect());
         }
-        (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
+        (0..self.store.format.state_planes).map(|plane| self.plane(plane, mask)).collect()
     }
 
     /// Returns the planes that each square of a [`Root`] must hold for the world `trees`. Returns `None` if the store
@@ -52,14 +58,6 @@ impl Hashlife {
     /// Returns the root of the world after a patch, whose bounds are `area`. Returns `None` if the store cannot hold
     /// that world.
     pub(super) fn edited(&mut self, patch: &Patch, area: &Rect) -> Result<Option<Root>> {
-        // When a History rule is run as two states, the root's squares are not the bit planes of the seven states, so a
-        // patch cannot be applied to them. Export the states, edit those, and load them again.
-        if self.store.format.has_changes {
-            let trees = Planes::from_states(self.states()?, self.obstacles.clone());
-            let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;
-            let contents = self.root_contents(trees.into_planes().to_trees(self.budget)?)?;
-            return Ok(contents.and_then(|contents| self.root_of(&contents).ok()));
-        }
         let mut root = self.root.clone();
         while !root.root_square.rect().contains(area) {
             check_level(root.root_square.level + 1)?;
@@ -67,7 +65,31 @@ impl Hashlife {
             root = padded;
         }
         let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
-        let toggled = self.store.toggled(root.ids[0], &flips);
-        Ok(toggled.ok().map(|id| Root::of_cells(id, root.root_square)))
+        let flips = if self.store.format.has_changes { self.history_flips(flips)? } else { Some(vec![flips]) };
+        let Some(flips) = flips else { return Ok(None) };
+        for (id, flips) in root.ids.iter_mut().zip(flips) {
+            let flips = flips.try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
+            let Ok(toggled) = self.store.toggled(*id, &flips) else { return Ok(None) };
+            *id = toggled;
+        }
+        Ok(Some(root))
+    }
+
+    /// When a History rule is run as two states, the root's squares are not the bit planes of the seven states. This
+    /// turns `flips` of those planes, which share a root square, into the flips of each square. Returns `None` if they
+    /// put a cell in state 6.
+    fn history_flips(&self, flips: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
+        let (budget, root_square) = (self.budget, flips.live.root_square());
+        let changed = flips.states().try_fold(Arc::<Quadtree>::default(), |all, more| all.union(more, budget))?;
+        let old = Planes::from_states(self.states(Some(&changed))?, Arc::default());
+        let new = old.zip(flips.as_ref()).try_map(|(old, flips)| {
+            old.intersection(&changed, budget)?.xor(flips, budget)?.aligned_to(root_square, budget)
+        })?;
+        let Some(mut squares) = history::root_contents(new, budget)? else { return Ok(None) };
+        for (square, id) in squares.iter_mut().zip(self.root.ids) {
+            let held = self.export(id, 0, Some(&changed))?.intersection(&changed, budget)?;
+            square.live = square.live.xor(&held, budget)?;
+        }
+        Ok(Some(squares))
     }
 }

@@ -46,7 +46,7 @@ fn edits_between_leaps_give_the_same_states_even_when_one_draws_state_6() {
         let world = world_of(MARKED, suffix);
         let mut simulations = [direct_engine(&world), EngineKind::Hashlife]
             .map(|engine| EditableSimulation::new(&world, setup(engine)).unwrap());
-        for drawn in ["9A$9B$9.9A", "3$20E$20D", "5$30C", "2$2.12F", "9$9A"] {
+        for drawn in ["9A$9B$9.9A", "3$20E$20D", "5$30C", "70$130.9D$130.3A", "30E$30B$30A$30D", "2$2.12F", "9$9A"] {
             let states = simulations.each_mut().map(|simulation| {
                 let (before, budget) = (simulation.simulation().world().unwrap(), Budget::default());
                 let (old, new) = (before.cells().to_trees(budget).unwrap(), world_of(drawn, suffix));

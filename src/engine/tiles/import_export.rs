@@ -9,8 +9,8 @@ use super::tile::TileShape;
 use crate::cells::bits::{bit_range, bits_at};
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
-use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, ScatterBuilder, VisitArea};
-use crate::cells::{Planes, Rect};
+use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, RootSquare, ScatterBuilder, VisitArea};
+use crate::cells::{Plane, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::memory::Budget;
@@ -35,6 +35,23 @@ impl LeafPart<'_> {
         let rows = (top..).zip(self.leaf).filter(move |(y, _)| (0..side).contains(y));
         rows.map(move |(y, &row)| (y as usize, u64::from(row) & bit_range(-x..side - x)))
     }
+}
+
+/// Cuts each leaf of `cells` along the edges of tiles that are `side` cells wide and start at `origin`, and calls
+/// `found` with every part that is not empty.
+fn visit_parts(cells: &Quadtree, origin: &Point, side: usize, mut found: impl FnMut(TilePosition, &LeafPart)) {
+    let (corner, side) = (origin.minus(&cells.root_square().origin).diagonal(&(-REACH).into()), side as i64);
+    let touched = |start: i64| start.div_euclid(side)..=(start + LEAF_SIDE as i64 - 1).div_euclid(side);
+    let area = VisitArea { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 };
+    cells.visit(&area, LEAF_LEVEL, &mut |x, y, id| {
+        let (x, y) = (x - REACH, y - REACH);
+        for (column, row) in touched(y).flat_map(|row| touched(x).map(move |column| (column, row))) {
+            let part = LeafPart { leaf: cells.leaf(id), corner: [x - column * side, y - row * side] };
+            if part.rows(side as usize).any(|(_, row)| row != 0) {
+                found((column, row), &part);
+            }
+        }
+    });
 }
 
 impl Matrix {
@@ -113,29 +130,18 @@ impl Matrix {
         Ok(())
     }
 
-    /// Cuts each leaf of `cells` along the edges of the tiles, and calls `take` with every part that is not empty.
+    /// Like [`visit_parts`], for work that changes the matrix. It ends at the first error.
     fn for_each_part(
         &mut self,
         cells: &Quadtree,
         take: impl Fn(&mut Self, TilePosition, &LeafPart) -> Result<()>,
     ) -> Result<()> {
-        let (corner, side) =
-            (self.origin.minus(&cells.root_square().origin).diagonal(&(-REACH).into()), self.shape.side() as i64);
-        let touched = |start: i64| start.div_euclid(side)..=(start + LEAF_SIDE as i64 - 1).div_euclid(side);
-        let mut outcome = Ok(());
-        cells.visit(
-            &VisitArea { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 },
-            LEAF_LEVEL,
-            &mut |x, y, id| {
-                let (x, y) = (x - REACH, y - REACH);
-                for (column, row) in touched(y).flat_map(|row| touched(x).map(move |column| (column, row))) {
-                    let part = LeafPart { leaf: cells.leaf(id), corner: [x - column * side, y - row * side] };
-                    if outcome.is_ok() && part.rows(side as usize).any(|(_, row)| row != 0) {
-                        outcome = take(self, (column, row), &part);
-                    }
-                }
-            },
-        );
+        let (origin, side, mut outcome) = (self.origin.clone(), self.shape.side(), Ok(()));
+        visit_parts(cells, &origin, side, |place, part| {
+            if outcome.is_ok() {
+                outcome = take(self, place, part);
+            }
+        });
         outcome
     }
 
@@ -148,13 +154,32 @@ impl Matrix {
         columns.zip((left..).step_by(64)).map(move |(rows, x)| (rows, [x, top + shape.halo as i64]))
     }
 
-    pub(super) fn export(&self, plane: usize) -> Result<Quadtree> {
-        let mut tiles: Vec<usize> = (0..self.places.len()).filter(|&tile| !self.cells[0].is_empty(tile)).collect();
+    /// Exports the cells of every tile, or with a `mask`, of at least the tiles that it touches.
+    pub(super) fn export(&self, mask: Option<&Quadtree>) -> Result<Planes<Plane>> {
+        let mut tiles = Vec::new();
+        // A mask can be far larger than the pattern, and then it is quicker to take every tile.
+        match mask.filter(|mask| mask.occupied_leaves() < self.places.len() as f64) {
+            Some(mask) => visit_parts(mask, &self.origin, self.shape.side(), |place, _| {
+                tiles.extend(self.by_place.get(&place).map(|&tile| tile as usize))
+            }),
+            None => tiles.extend(0..self.places.len()),
+        }
+        tiles.retain(|&tile| !self.cells[0].is_empty(tile));
         // Export from the top down. The builder can then move finished rows of leaves into the tree as it goes, and
         // holds only a few rows outside it.
-        tiles.sort_unstable_by_key(|&tile| self.places[tile].1);
+        tiles.sort_unstable_by_key(|&tile| (self.places[tile].1, tile));
+        tiles.dedup();
+        let states = (0..self.shape.planes).map(|plane| self.export_plane(&tiles, plane).map(Arc::new));
+        let states = states.collect::<Result<Vec<_>>>()?;
+        // Give all the planes one root square. Drawing needs that, and would otherwise align them for every picture.
+        let root_square = RootSquare::shared_by(states.iter().map(|tree| &**tree))?;
+        let states = states.iter().map(|tree| tree.aligned_to(&root_square, self.budget.unlimited()).map(Plane::Tree));
+        Ok(Planes::from_states(states.collect::<Result<_>>()?, Plane::Tree(self.obstacle_tree.clone())))
+    }
+
+    fn export_plane(&self, tiles: &[usize], plane: usize) -> Result<Quadtree> {
         let mut builder = ScatterBuilder::new(self.budget.unlimited());
-        for (rows, [x, y]) in tiles.into_iter().flat_map(|tile| self.columns_of(tile, plane)) {
+        for (rows, [x, y]) in tiles.iter().flat_map(|&tile| self.columns_of(tile, plane)) {
             builder.seal_above(y)?;
             builder.add_rows(x, y, rows)?;
         }

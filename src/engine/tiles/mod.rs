@@ -29,7 +29,7 @@ use super::run::RunControl;
 use super::wait::Polled;
 use crate::cells::bits::members;
 use crate::cells::patch::Patch;
-use crate::cells::tree::{Quadtree, RootSquare};
+use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes};
 use crate::circuit::rule_kernel::RuleKernel;
 use crate::circuit::sweep::{Blocks, CellCounts};
@@ -278,18 +278,15 @@ impl Engine for Tiles {
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
-        let states = (0..self.matrix.shape.planes)
-            .map(|plane| self.matrix.export(plane).map(Arc::new))
-            .collect::<Result<Vec<_>>>()?;
-        // Give all the planes one root square. Drawing needs that, and would otherwise align them for every picture.
-        let (root_square, budget) =
-            (RootSquare::shared_by(states.iter().map(|tree| &**tree))?, self.matrix.budget.unlimited());
-        let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Plane::Tree));
-        Ok(Planes::from_states(states.collect::<Result<_>>()?, Plane::Tree(self.matrix.obstacle_tree.clone())))
+        self.matrix.export(None)
     }
 }
 
 impl SparseEngine for Tiles {
+    fn cells_near(&self, mask: &Arc<Quadtree>) -> Result<Planes<Plane>> {
+        self.matrix.export(Some(mask))
+    }
+
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         // Free the old matrix first, so that two matrices never exist at once.
         self.matrix = Matrix::empty(&Planes::default(), self.matrix.shape, self.matrix.budget);
