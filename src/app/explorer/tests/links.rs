@@ -18,7 +18,7 @@ const PAGE: &str = "https://example.org/";
 const UPRIGHT: [f32; 2] = [390.0, 844.0];
 
 impl Window<'_> {
-    fn fragment(&mut self) -> String {
+    pub(super) fn fragment(&mut self) -> String {
         self.until(|explorer| explorer.status().pending_edits == 0 && explorer.status().seek.is_none());
         self.workspace().link_maker().fragment(Default::default()).unwrap()
     }
@@ -30,13 +30,13 @@ impl Window<'_> {
         self.until(|explorer| explorer.tabs.current().playback.has_received_all() && explorer.status().seek.is_none());
     }
 
-    fn change_to(&mut self, text: &str) {
+    pub(super) fn change_to(&mut self, text: &str) {
         let (rule, topology) = format::parse_rule(text, &[]).unwrap();
         let spec = Spec { rule, topology: topology.unwrap_or_default() };
         self.workspace().playback.send(Command::Reconfigure(WorldConfig { spec, engine: Default::default() }));
     }
 
-    fn goes_to(&mut self, generation: u32) {
+    pub(super) fn goes_to(&mut self, generation: u32) {
         self.workspace().playback.send(Command::Seek(SeekTarget::Scrub(generation.into())));
         self.until(|explorer| explorer.status().frame.generation == generation.into());
     }
@@ -55,7 +55,7 @@ impl Window<'_> {
     }
 }
 
-fn following<'a>(folder: &'a TempDir, fragment: &str) -> Window<'a> {
+pub(super) fn following<'a>(folder: &'a TempDir, fragment: &str) -> Window<'a> {
     let mut window = Window::empty(folder);
     window.opens(WorldSource::of_text(format!("{PAGE}#{fragment}")).unwrap());
     window

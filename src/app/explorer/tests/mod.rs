@@ -16,6 +16,7 @@ mod legend;
 mod links;
 mod object_menus;
 mod objects;
+mod pastes;
 mod persistence;
 mod rule_names;
 mod rules_and_comments;
