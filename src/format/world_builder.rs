@@ -48,6 +48,8 @@ pub(super) struct WorldBuilder {
     pub(super) rules: RuleSearch,
     /// Whether the file's rule has a grid, even if the options replace it.
     has_own_grid: bool,
+    /// Whether the file is laid out as lifescope never writes one, so that it is certainly not a saved world.
+    pub(super) has_foreign_layout: bool,
     /// For RLE, the size of the cells as they are written, which a script's positions depend on.
     rle_size: Option<[u64; 2]>,
     /// The pastes of the file's script, at the positions that the script gives.
@@ -92,6 +94,7 @@ impl WorldBuilder {
             },
             rules: RuleSearch::new(&options.rule_folders, budget).with_supplier(options.rule_supplier.clone()),
             has_own_grid: false,
+            has_foreign_layout: false,
             rle_size: None,
             pastes: Vec::new(),
             budget,
@@ -223,12 +226,22 @@ impl WorldBuilder {
         }
     }
 
-    /// Records a line of plain text from above the pattern. If it is the only one and the file gives no name, it
-    /// becomes the name; otherwise it becomes a comment.
+    /// Records a line of plain text from above the pattern. If it is the only one, is not a script, and the file gives
+    /// no name, it becomes the name; otherwise it becomes a comment.
     pub(super) fn add_title(&mut self, text: &str) -> Result<()> {
         let text = self.charged_comment(text)?;
         self.titles.push(text);
+        self.has_foreign_layout = true;
         Ok(())
+    }
+
+    /// Turns the [titles](Self::add_title) into the name or into comments, once the whole file has been read.
+    pub(super) fn place_titles(&mut self) {
+        let mut titles = std::mem::take(&mut self.titles);
+        if self.metadata.name.is_none() && matches!(&titles[..], [only] if !only.starts_with("[[ ")) {
+            self.metadata.name = titles.pop();
+        }
+        self.metadata.comments.splice(..0, titles);
     }
 
     fn add_name(&mut self, text: &str) -> Result<()> {
@@ -272,11 +285,7 @@ impl WorldBuilder {
 
     /// Makes the world: resolves the rule, places the cells on the grid, and converts their states.
     pub(super) fn finish(mut self, cells: ParsedCells) -> Result<Loaded> {
-        let mut titles = std::mem::take(&mut self.titles);
-        if self.metadata.name.is_none() && titles.len() == 1 {
-            self.metadata.name = titles.pop();
-        }
-        self.metadata.comments.splice(..0, titles);
+        self.place_titles();
         self.metadata.script_anchor.generation = self.generation.clone();
 
         let own_rule = self.find_rule();

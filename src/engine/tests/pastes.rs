@@ -3,6 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::cells::Plane;
+use crate::engine::interface::EngineClass;
 use crate::format::{self, Format, ReadOptions};
 use crate::testing::{Sample, Shape, life_model, states_of};
 
@@ -35,7 +37,8 @@ fn random_paste(rng: &mut Rng, states: u8, pastes: &mut Vec<ModelPaste>) -> Stri
     let rle = rows.iter().map(letters).collect::<Vec<String>>().join("$");
     let ((own_word, own_turn), (word, turn)) = (TURNS[rng.usize(..8)], TURNS[rng.usize(..8)]);
     let [own_x, own_y, x, y] = [3, 3, 10, 10].map(|reach| rng.i64(-reach..reach));
-    let (first, delay, dx, dy) = (rng.i64(0..9), rng.i64(1..7), rng.i64(-2..3), rng.i64(-2..3));
+    // Only `OR` is followed at the start of a saved file, since the other modes could remove its cells.
+    let (first, delay, dx, dy) = (rng.i64(i64::from(mode != 7)..9), rng.i64(1..7), rng.i64(-2..3), rng.i64(-2..3));
     let repeats = |count: i64, dx: i64, dy: i64| (0..count).map(|n| (first + n * delay, n * dx, n * dy)).collect();
     let (when, suffix, times): (_, _, Vec<_>) = match rng.u8(..5) {
         0 => (format!("{first}"), String::new(), repeats(1, 0, 0)),
@@ -145,6 +148,24 @@ fn pastes_stay_lined_up_with_blocks_and_triangles_across_saving() {
         for generation in 1..8u32 {
             world = reopened(&world.advanced(1u32).unwrap(), Format::Rle);
             assert_eq!(contents(&world), contents(&start.advanced(generation).unwrap()), "{rule} at {generation}");
+        }
+    }
+}
+
+#[test]
+fn a_sparse_engine_reads_only_the_cells_near_a_paste() {
+    let (area, budget) = (Rect::try_new(37, -21, 40, 9).unwrap(), Budget::default());
+    let mask = crate::edit::all_of(&area, Topology::Unbounded, budget).unwrap();
+    for rule in ["Life", "LifeHistory", "345/2/4"] {
+        let world = soup(rule.parse().unwrap(), Topology::Unbounded, grid(500, 500), 0.0, 1);
+        for engine in [EngineKind::Tiles, EngineKind::Hashlife] {
+            let mut simulation = Simulation::with_setup(&world, &setup(engine)).unwrap();
+            simulation.advance(3u32).unwrap();
+            let expected = states_of(&simulation.world().unwrap().cropped(&area).unwrap());
+            assert!(expected.len() > 20 && states_of(&simulation.cropped(&area).unwrap()) == expected);
+            let EngineClass::Sparse(sparse) = simulation.engine_mut().class() else { panic!("{engine} is sparse") };
+            let read = Plane::bounds_of_all(sparse.cells_near(&mask).unwrap().iter(), budget).unwrap().unwrap();
+            assert!(area.widened(&64.into()).contains(&read), "{engine} under {rule}");
         }
     }
 }

@@ -28,6 +28,8 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
     let mut body = RleBody::new(builder.budget);
     let mut mid_line = false;
     let mut rule_is_set = false;
+    // The number of comments above the header, if there is one that gives the rule.
+    let mut comments_above = None;
     while !body.has_ended() && lines.advance()? {
         let mut text = lines.text();
         let starts_line = !std::mem::replace(&mut mid_line, lines.continues());
@@ -40,7 +42,7 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
             (size, text) = (header.size.or(size), header.body);
             if let Some(rule) = header.rule {
                 builder.set_rule(rule)?;
-                rule_is_set = true;
+                (rule_is_set, comments_above) = (true, Some(builder.metadata.comments.len()));
                 if let Some(remark) = header.remark.filter(|_| is_name(rule)) {
                     let (remark, rule) = (quoted(remark), quoted(rule));
                     builder
@@ -76,6 +78,7 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
         builder.warn("there is no closing \"!\", so the file may be cut off".into());
     }
     let (obstacles, extent) = (read_commentary(lines, builder)?, body.extent());
+    builder.has_foreign_layout |= comments_above != Some(builder.metadata.comments.len());
     builder.set_rle_size(body.written_size());
     let mut trees = body.finish()?;
     trees.obstacles = obstacles.unwrap_or(trees.obstacles);

@@ -11,16 +11,13 @@ use super::keywords::{OF_RANDOM_RULES, ScriptTopic};
 use super::paste_operands::whole_number;
 use super::pastes::PasteReader;
 use super::random_cells::{RandomCells, RandomSettings};
-use super::skipped::SkipReason;
+use super::saved_cells::{SAVED_WITHOUT, SavedCells};
 use super::words::without_words;
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::format::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::rule::Rule;
 use crate::world::Topology;
-
-/// Why a command that makes or places the first cells is not followed in a file that is past generation 0.
-const ALREADY_RUN: SkipReason = SkipReason::Because("the file holds a run that has already begun");
 
 /// Replaces or moves `cells` as the script asks, and gives the script's pastes to `builder`. Warns of any command that
 /// would change cells and is not followed.
@@ -35,9 +32,10 @@ pub(in crate::format) fn follow_cell_commands(cells: &mut ParsedCells, builder: 
         builder.metadata.comments = comments;
         return Ok(());
     };
-    let mut random = follow_randomize(&script, rule, cells, builder)?;
-    follow_offsets(&script, cells, builder);
-    PasteReader::new(rule, &mut random, builder.budget).follow(&script, builder)?;
+    let saved = SavedCells::of(cells, &comments, builder);
+    let mut random = follow_randomize(&script, rule, saved, cells, builder)?;
+    follow_offsets(&script, saved, cells, builder);
+    PasteReader::new(rule, &mut random, builder.budget).follow(&script, saved, builder)?;
 
     let skipped = script.skipped().lines();
     if !skipped.is_empty() {
@@ -57,15 +55,16 @@ pub(in crate::format) fn follow_cell_commands(cells: &mut ParsedCells, builder: 
 fn follow_randomize(
     script: &Script,
     rule: Rule,
+    saved: SavedCells,
     cells: &mut ParsedCells,
     builder: &mut WorldBuilder,
 ) -> Result<RandomCells> {
     let (mut settings, mut asked) = (RandomSettings::default(), None);
-    let is_refused = builder.has_generation() && script.commands.iter().any(|own| own.keyword.starts_with("RANDOMIZE"));
+    let is_refused = saved > SavedCells::None && script.commands.iter().any(|own| own.keyword.starts_with("RANDOMIZE"));
     for command in script.commands.iter().filter(|command| command.keyword.starts_with("RAND")) {
         let outcome = settings.follow(command);
         asked = command.keyword.starts_with("RANDOMIZE").then_some(command.keyword).or(asked);
-        command.report(if is_refused { Err(ALREADY_RUN) } else { outcome });
+        command.report(if is_refused { Err(SAVED_WITHOUT) } else { outcome });
     }
     let mut random = RandomCells::new(&settings.seed, rule);
     let Some(keyword) = asked.filter(|_| !is_refused) else { return Ok(random) };
@@ -82,11 +81,11 @@ fn follow_randomize(
 
 /// Moves the pattern by `XOFFSET` and `YOFFSET`. As in LifeViewer, they move neither the pastes nor a pattern that is
 /// centred on a grid.
-fn follow_offsets(script: &Script, cells: &mut ParsedCells, builder: &WorldBuilder) {
+fn follow_offsets(script: &Script, saved: SavedCells, cells: &mut ParsedCells, builder: &WorldBuilder) {
     let mut offset = [0; 2];
     let mut follow = |command: &ScriptCommand, axis: usize| {
         let distance = whole_number(command.arguments(), 0)?;
-        offset[axis] = if builder.has_generation() { Err(ALREADY_RUN) } else { Ok(distance) }?;
+        offset[axis] = if saved >= SavedCells::Placed { Err(SAVED_WITHOUT) } else { Ok(distance) }?;
         Ok(())
     };
     for command in &script.commands {

@@ -15,6 +15,7 @@ mod paste_times;
 mod pastes;
 mod playback;
 mod random_cells;
+mod saved_cells;
 mod skipped;
 mod state_names;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 //! A command that is wrong is left out, as in LifeViewer. But if a script passes a limit, none of its pastes are made,
 //! because a part of a construction would look like the whole and be wrong.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
@@ -12,6 +12,7 @@ use super::commands::{Script, ScriptCommand};
 use super::paste_operands::{PieceOperands, PieceRecipe, PieceSource, PieceStepper, ScriptPiece, whole_number};
 use super::paste_times::PasteClock;
 use super::random_cells::{RandomCells, USUAL_FILL, fill_of};
+use super::saved_cells::{SAVED_WITHOUT, SavedCells};
 use super::skipped::SkipReason;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -73,6 +74,11 @@ pub(super) struct PasteReader<'a> {
     clock: PasteClock,
     /// The pieces that `RLE` has named. Random cells that all came out dead are `None`.
     named: HashMap<String, Option<ScriptPiece>>,
+    /// The names of the pieces that `RLE` has turned.
+    turned: HashSet<String>,
+    /// Whether there is a paste that earlier releases followed too: once, at the start, with `OR`, and neither turned
+    /// nor stepped. They took such a paste out of the comments, so a script that has one was not saved by them.
+    has_plain_paste: bool,
     /// The pieces that have been pasted, so that each is made and held once. One that died out is `None`.
     prepared: HashMap<PieceRecipe, Option<PreparedPiece>>,
     stepper: PieceStepper,
@@ -91,6 +97,8 @@ impl<'a> PasteReader<'a> {
             logic: PasteLogic::OR,
             clock: PasteClock::default(),
             named: HashMap::new(),
+            turned: HashSet::new(),
+            has_plain_paste: false,
             prepared: HashMap::new(),
             stepper: PieceStepper::default(),
             left: PasteAllowance {
@@ -105,8 +113,14 @@ impl<'a> PasteReader<'a> {
     }
 
     /// Reads the script's pastes into `builder`, and reports of each command whether it was followed.
-    pub(super) fn follow(mut self, script: &Script, builder: &mut WorldBuilder) -> Result<(), Error> {
+    pub(super) fn follow(
+        mut self,
+        script: &Script,
+        saved: SavedCells,
+        builder: &mut WorldBuilder,
+    ) -> Result<(), Error> {
         let is_own = |command: &&ScriptCommand| KEYWORDS.contains(&command.keyword);
+        let refuse_all = |reason| script.commands.iter().filter(is_own).for_each(|own| own.report(Err(reason)));
         for command in &script.commands {
             if command.keyword == "RANDFILL" {
                 self.fill = fill_of(command).unwrap_or(self.fill);
@@ -115,7 +129,7 @@ impl<'a> PasteReader<'a> {
                 match self.read(command) {
                     Ok(()) => command.report(Ok(())),
                     Err(PasteFailure::Skipped(reason @ SkipReason::PastLimit)) => {
-                        script.commands.iter().filter(is_own).for_each(|command| command.report(Err(reason)));
+                        refuse_all(reason);
                         return Ok(());
                     }
                     Err(PasteFailure::Skipped(reason)) => command.report(Err(reason)),
@@ -123,9 +137,20 @@ impl<'a> PasteReader<'a> {
                 }
             }
         }
+        if self.would_spoil(saved) {
+            refuse_all(SAVED_WITHOUT);
+            return Ok(());
+        }
         builder.states.highest = builder.states.highest.max(self.states.highest);
         builder.pastes = self.pastes;
         Ok(())
+    }
+
+    /// Whether the pastes at the start could remove saved cells, or would add to a run that began without them.
+    fn would_spoil(&self, saved: SavedCells) -> bool {
+        let spoils = |paste: &TimedPaste| saved == SavedCells::Stepped || paste.logic != PasteLogic::OR;
+        let mut at_start = self.pastes.iter().filter(|paste| paste.times.first() == 0);
+        saved >= SavedCells::Placed && !self.has_plain_paste && at_start.any(spoils)
     }
 
     fn read(&mut self, command: &ScriptCommand) -> Result<(), PasteFailure> {
@@ -149,6 +174,7 @@ impl<'a> PasteReader<'a> {
             PieceSource::Random(size) => self.random_piece(*size)?,
         };
         self.named.insert(name.into(), piece);
+        self.turned.extend((recipe.turn != 0).then(|| name.into()));
         Ok(())
     }
 
@@ -157,7 +183,10 @@ impl<'a> PasteReader<'a> {
         let numbers = (1..rest.len()).map(|at| whole_number(rest, at)).collect::<Result<Vec<_>, _>>()?;
         let (pairs, []) = numbers.as_chunks() else { return Err(SkipReason::BadArguments.into()) };
         let mut piece = self.prepare(&recipe)?;
+        let is_unturned = matches!(&recipe.source, PieceSource::Text(name) if !self.turned.contains(name));
+        let is_plain = is_unturned && (recipe.turn, recipe.generations, self.logic) == (0, 0, PasteLogic::OR);
         for times in self.clock.times()? {
+            self.has_plain_paste |= is_plain && matches!(&times, PasteTimes::Listed(times) if **times == [0]);
             self.add(piece.as_ref(), &offset, times)?;
         }
         for &[distance, delay] in pairs {

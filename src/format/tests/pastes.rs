@@ -217,6 +217,47 @@ fn a_run_that_has_begun_keeps_its_cells_and_its_place() {
     assert_eq!(written(&world, Format::Rle).0, file.as_bytes());
 }
 
+/// Earlier releases saved such comments, and so does this one if they are typed into the World panel.
+#[test]
+fn saved_cells_are_not_replaced_moved_or_erased_by_commands_that_were_left_in_the_comments() {
+    let glider = |place: &str| load(format!("x = 3, y = 3, rule = Life{place}\nbo$2bo$3o!")).unwrap().world;
+    let (at_origin, on_grid) = (glider(""), glider(":T8,8"));
+    let (moved, stepped) = (at_origin.moved(1, 0).unwrap(), at_origin.advanced(4u32).unwrap());
+    for (worlds, script) in [
+        (&[&at_origin, &on_grid, &moved, &stepped][..], "RANDSEED 1 RANDOMIZE"),
+        (&[&on_grid, &moved, &stepped], "XOFFSET 9 YOFFSET 2"),
+        (&[&on_grid, &moved, &stepped], "PASTEMODE XOR PASTE 3o$3o$3o! PASTET 5 PASTE o!"),
+        (&[&stepped], "RLE g 3o! 0 0 RCW PASTE g 9 9"),
+        (&[&stepped], "PASTET EVERY 30 PASTE 3o! 9 9"),
+    ] {
+        for (&world, format) in worlds.iter().flat_map(|world| [(world, Format::Rle), (world, Format::Macrocell)]) {
+            let metadata = Metadata { comments: vec![format!("[[ {script} ]]")], ..Metadata::default() };
+            let saved = written(&world.clone().with_metadata(metadata.clone()), format).0;
+            let Loaded { world: opened, warnings } = load(saved).unwrap();
+            assert_eq!((contents(&opened), &opened.metadata().comments), (contents(world), &metadata.comments));
+            assert!(warnings.concat().contains("saved without") && opened.next_paste().is_none(), "{script}");
+        }
+    }
+}
+
+#[test]
+fn a_post_is_not_taken_for_a_saved_world() {
+    let (soup, header) = ("[[ RANDOMIZE RANDWIDTH 3 RANDHEIGHT 3 RANDFILL 100 ]]", "x = 2, y = 1, rule = B3/S23");
+    for (post, population) in [
+        (format!("#C {soup}\nx = 1, y = 1, rule = B3/S23\no!"), 9),
+        (format!("#CXRLE Pos=4,4\n#C {soup}\nx = 0, y = 0, rule = B3/S23\n!"), 9),
+        (format!("#C {soup}\nx = 2, y = 1\n2o!"), 9),
+        (format!("{soup}\n{header}\n2o!"), 9),
+        (format!("#CXRLE Pos=4,4 Gen=7\n{header}\n2o!\n#C {soup}"), 9),
+        (format!("#C [[ PASTEMODE XOR PASTE o! ]]\n{header}\n2o!"), 1),
+        (format!("#CXRLE Pos=4,4\n#C [[ PASTE 3o! 0 0 RCW ]]\n{header}\n2o!"), 5),
+        (format!("#CXRLE Pos=4,4 Gen=7\n#C [[ PASTE 3o! PASTEMODE XOR PASTE o! ]]\n{header}\n2o!"), 4),
+    ] {
+        let Loaded { world, warnings } = load(&post).unwrap();
+        assert_eq!((contents(&world).live.len(), warnings), (population, vec![]), "{post}");
+    }
+}
+
 #[test]
 fn only_the_commands_that_were_followed_leave_the_comments() {
     let comments = "#C Before [[ PASTE o! ]] after\n#C [[\n#C RLE b 2o$\n#C 2o!\n#C ]]\n#C\n\

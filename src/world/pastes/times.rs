@@ -27,6 +27,13 @@ pub(crate) struct RepeatedTimes {
 }
 
 impl PasteTimes {
+    pub(crate) fn first(&self) -> u64 {
+        match self {
+            Self::Listed(times) => times[0],
+            Self::Repeated(times) => times.first,
+        }
+    }
+
     /// Returns the times that are after `now`, counted from it, and how far the paste has drifted by the first of them.
     /// Returns `None` if there are none.
     pub(super) fn after(&self, now: i128) -> Option<(Self, Point)> {
