@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { after, before, test } from "node:test";
-import { atRest, fieldsOf, PHONE, Site } from "./harness.js";
+import { atRest, desktop, fieldsOf, PHONE, Site } from "./harness.js";
 
 let site;
 before(async () => {
@@ -137,6 +137,24 @@ test("a loop goes back at its generation, or once the pattern has settled", asyn
   await page.locator('input[max="69"]').waitFor();
   await viewer.evaluate((viewer) => viewer.setAttribute("loop", "0"));
   await page.getByText(/loop: the pattern starts at generation 0/i).waitFor();
+});
+
+test("any whole number is a speed", async (t) => {
+  const { page, viewer } = await open(await site.visitor(t), 'speed="0"');
+  await page.getByText("1 a second", { exact: true }).waitFor();
+  await viewer.evaluate((viewer) => viewer.setAttribute("speed", "2^2000"));
+  await page.getByText(/^2\^\d+ a frame$/).waitFor();
+});
+
+test("Critters plays backward to its first cells", async (t) => {
+  const file = "x = 5, y = 4, rule = Critters\nbo2bo$3o$o2b2o$b2o!";
+  const { page, viewer, button, isAt } = await open(await site.visitor(t), 'generation="0" speed="200"', file);
+  await viewer.evaluate((viewer) => viewer.advance(20));
+  await button("Play backward").click();
+  await isAt(0);
+  await button("Play").waitFor();
+  await atRest(page);
+  assert.equal(await viewer.evaluate((viewer) => viewer.text()), desktop(["run", "-", "-n", "0", "-o", "-"], file));
 });
 
 test("a sign shows until the pattern has loaded", async (t) => {

@@ -2,6 +2,7 @@
 //! script.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::app::session::settings::Settings;
 use crate::document::Speed;
@@ -38,11 +39,16 @@ impl ViewerAttributes {
             "" | "loop" | "true" => Ok(LoopChoice::Automatic),
             _ => parse_count(value).map(LoopChoice::At).map_err(|error| error.at("loop")),
         };
+        // Every whole number is a speed. 0 means one generation a second, and a huge one means the fastest.
+        let rate = |value| match parse_count(value) {
+            Ok(count) => Ok(count.to_f64().unwrap_or(f64::MAX).max(1.0)),
+            Err(_) => parse_rate(value),
+        };
         let palette = |name| Palette::named(name).ok_or_else(|| unknown("palette", name));
         Ok(Self {
             palette: field("palette").map(palette).transpose()?,
             view: field("view").map(|name| ViewMode::named(name).ok_or_else(|| unknown("view", name))).transpose()?,
-            speed: field("speed").map(parse_rate).transpose().map_err(|error| error.at("speed"))?.map(Speed::new),
+            speed: field("speed").map(rate).transpose().map_err(|error| error.at("speed"))?.map(Speed::new),
             autofit: field("autofit").map(is_on),
             autoplay: field("autoplay").map(is_on),
             looping: field("loop").map(looping).transpose()?,
