@@ -124,8 +124,9 @@ export class Screen {
     this.#hasLaterRequest = false;
     this.#isBehind = this.#isDrawing;
     const [isFullScreen, wantsPicture] = [Boolean(document.fullscreenElement), !this.#isDrawing];
+    const [size, pixelRatio, time] = [this.#size, devicePixelRatio, performance.now() / 1000];
     const frame = this.#isVisible()
-      ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
+      ? { size, pixelRatio, time, isFullScreen, wantsPicture, events: this.#events.splice(0) }
       : null;
     send({ kind: "request", screen: this.#id, request: { frame } });
   }

@@ -211,12 +211,14 @@ test("on a phone one finger pans, two pinch, and neither edits", async (t) => {
   const context = await site.visitor(t, { ...PHONE, deviceScaleFactor: 1 });
   const page = await site.explorer(context, "#pattern=pulsar&x=0&y=0&scale=8");
   await isTitled(page, /^Pulsar/);
+  await atRest(page);
   const session = await context.newCDPSession(page);
   const gesture = async (...steps) => {
     for (const [nth, points] of [...steps, []].entries()) {
       const type = nth === 0 ? "touchStart" : points.length ? "touchMove" : "touchEnd";
       await session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
-      await frames(page);
+      // A finger that waited for a slow frame before it moved would be a long touch, and open the menu.
+      if (nth > 0) await frames(page);
     }
   };
   await gesture([[200, 400]], [[240, 420]], [[280, 440]]);

@@ -117,6 +117,9 @@ pub(super) struct FrameInput {
     /// The canvas's width and height, in device pixels.
     pub(super) size: [u32; 2],
     pub(super) pixel_ratio: f32,
+    /// The page's time in seconds when it gathered the events. The worker's own clock would take a finger for held
+    /// still, if its moves were only waiting for a busy worker.
+    pub(super) time: f64,
     pub(super) is_full_screen: bool,
     /// Whether to draw. It is false while the last picture is unfinished, but the events still take effect.
     pub(super) wants_picture: bool,

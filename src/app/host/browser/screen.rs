@@ -12,7 +12,6 @@ use crate::app::actions::keymap::Keymap;
 use crate::app::canvas::compositor::{Composition, Compositor, ShownHalves};
 use crate::app::widgets::theme;
 use crate::error::Result;
-use crate::platform::Instant;
 
 /// The contents of a screen: the explorer or a viewer.
 pub(super) trait ScreenContents {
@@ -48,7 +47,6 @@ pub(super) struct Screen {
     translator: EventTranslator,
     /// The events that have been held back for a later frame.
     waiting: Vec<Event>,
-    started: Instant,
 }
 
 impl Screen {
@@ -58,13 +56,7 @@ impl Screen {
         context.set_os(os);
         // egui's zoom keys are turned off, because the browser's own zoom already changes the pixel ratio.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        Self {
-            context,
-            compositor: None,
-            translator: EventTranslator::default(),
-            waiting: Vec::new(),
-            started: Instant::now(),
-        }
+        Self { context, compositor: None, translator: EventTranslator::default(), waiting: Vec::new() }
     }
 
     pub(super) fn draw(
@@ -84,7 +76,7 @@ impl Screen {
                 Vec2::from(size.map(|side| side as f32)) / pixel_ratio,
             )),
             max_texture_side: Some(longest as usize),
-            time: Some(self.started.elapsed().as_secs_f64()),
+            time: Some(input.time),
             ..RawInput::default()
         };
         let viewport = raw.viewports.entry(ViewportId::ROOT).or_default();
