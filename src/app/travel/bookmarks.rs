@@ -7,7 +7,7 @@ use crate::format::{self, Annotation, AnnotationKind, Bookmark, MOST_PLACES, Pla
 use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
 use crate::rule::Rule;
-use crate::world::Metadata;
+use crate::world::{Metadata, Topology};
 
 /// The bookmarks, labels and points of interest that have been parsed from a world's comments.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Places {
     pub(crate) points: Vec<Bookmark>,
     /// The cell that a script's points of interest are measured from.
     middle: Point,
+    /// The topology that the world opened with.
+    topology: Topology,
     /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
     /// Whether the bookmarks are shown as a row of buttons under the canvas.
@@ -31,8 +33,8 @@ pub(crate) struct Places {
 }
 
 impl Places {
-    pub(crate) fn new(middle: Point) -> Self {
-        Self { middle, ..Self::default() }
+    pub(crate) fn new(middle: Point, topology: Topology) -> Self {
+        Self { middle, topology, ..Self::default() }
     }
 
     /// Whether the lists are up to date for a world with these comments and this rule.
@@ -46,7 +48,7 @@ impl Places {
         (self.read_from, self.rule) = (comments.into(), rule);
         let named = |(nth, mut point): (usize, Place)| {
             if point.name.is_empty() {
-                point.name = Self::nearest_label(&script.look, &point).unwrap_or_else(|| format!("Point {}", nth + 1));
+                point.name = self.nearest_label(&script.look, &point).unwrap_or_else(|| format!("Point {}", nth + 1));
             }
             Bookmark::from(point)
         };
@@ -55,12 +57,14 @@ impl Places {
 
     /// The text of the LifeViewer script's label that is nearest to the middle of `view`, for naming a point of
     /// interest. Returns `None` if no label shows near there.
-    fn nearest_label(look: &ScriptLook, view: &Place) -> Option<String> {
+    fn nearest_label(&self, look: &ScriptLook, view: &Place) -> Option<String> {
         const REACH: f64 = 300.0;
         let Point { x, y } = &view.cell;
         let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(place).unwrap_or(f64::MAX));
-        let points_away =
-            |label: &Annotation| (label.points[0][0] - x).hypot(label.points[0][1] - y) / view.scale.exp2();
+        let [left, top] = look.origin_on(self.topology);
+        let points_away = |label: &Annotation| {
+            (left + label.points[0][0] - x).hypot(top + label.points[0][1] - y) / view.scale.exp2()
+        };
         let shown = look.annotations.iter().filter_map(|own| match &own.kind {
             AnnotationKind::Label(text) if (own.zoom.log2() + view.scale).abs() < 2.0 => Some((points_away(own), text)),
             _ => None,

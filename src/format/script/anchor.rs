@@ -1,8 +1,8 @@
 //! Keeps a script's camera and times in their places when its world is saved at a later generation.
 //!
-//! A script counts its times from the generation of its file, and on the plane it places its camera from the middle of
-//! the pattern in that file. Both would change with every save or link. So where they would, one more comment records
-//! the first ones:
+//! A script counts its times from the generation of its file, and its places depend on the size of the pattern in that
+//! file: those of its camera on the plane, and those of its annotations on a grid. All would change with every save or
+//! link. So where they would, one more comment records the first ones:
 //!
 //! ```text
 //! Script counts from generation 0 and cell 18,4
@@ -22,13 +22,13 @@ pub(in crate::format) fn anchor_comment(world: &World, area: Option<Rect>) -> Op
     let generation = generation.min(world.generation());
     // Formats differ in how they find the middle, but agree on a pattern whose corner is at the origin.
     let own_middle = area.filter(|area| area.first() == Point::default()).map(|area| area.middle());
-    let is_moved = world.topology() == Topology::Unbounded && middle.is_some() && *middle != own_middle;
-    if !is_moved && generation == world.generation() {
-        return None;
-    }
     let script = ViewerScript::of(metadata, world.rule());
-    let has_places = script.camera.sets_view() || !script.camera.points.is_empty();
-    let is_needed = (is_moved && has_places) || (generation != world.generation() && script.names_generations());
+    let would_move = match world.topology() {
+        Topology::Unbounded => *middle != own_middle && (script.camera.sets_view() || !script.camera.points.is_empty()),
+        _ => !script.look.annotations.is_empty(),
+    };
+    let is_needed =
+        (middle.is_some() && would_move) || (generation != world.generation() && script.names_generations());
     let cell = middle.as_ref().map(|Point { x, y }| format!("{CELL}{x},{y}")).unwrap_or_default();
     is_needed.then(|| format!("{START}{generation}{cell}"))
 }
@@ -75,6 +75,23 @@ mod tests {
         let world = opened("#C [[ LABEL 0 0 8 \"#G\" ]]\nx = 3, y = 1\n3o!").advanced(12u32).unwrap();
         let world = opened(&saved(&world, Format::Rle));
         assert_eq!(ViewerScript::of(world.metadata(), world.rule()).elapsed(world.generation()), 12.0);
+    }
+
+    /// The corners are those from which LifeViewer draws these labels.
+    #[test]
+    fn labels_on_a_grid_count_from_the_first_patterns_corner() {
+        for (grid, corner) in [("", [0.0, 0.0]), (":P30,30", [-3.0, -1.0]), (":T21,14", [-3.0, -1.0])] {
+            let mut world =
+                opened(&format!("#C [[ LABEL 4 5 8 \"a\" ]]\nx = 7, y = 3, rule = B3/S23{grid}\nbo$3bo$2o2b3o!"));
+            for format in [Format::Rle, Format::Macrocell, Format::Rle, Format::Rle] {
+                assert_eq!(
+                    ViewerScript::of(world.metadata(), world.rule()).look.origin_on(world.topology()),
+                    corner,
+                    "{grid}"
+                );
+                world = opened(&saved(&world.advanced(12u32).unwrap(), format));
+            }
+        }
     }
 
     #[test]

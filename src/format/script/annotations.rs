@@ -34,7 +34,7 @@ pub(crate) enum TextAlignment {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Annotation {
     pub(crate) kind: AnnotationKind,
-    /// At least one position, in the world's coordinates. A whole number is the middle of a cell.
+    /// At least one position, counted from the look's origin. A whole number is the middle of a cell.
     pub(crate) points: Vec<[f64; 2]>,
     /// The zoom, in points per cell, at which the annotation has its style's `size`.
     pub(crate) zoom: f64,

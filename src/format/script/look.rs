@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use num_traits::ToPrimitive;
+
 use super::annotations::{Annotation, AnnotationKind, AnnotationReader};
 use super::commands::{Script, ScriptCommand, ScriptSection};
 use super::keywords::ScriptTopic;
 use super::skipped::SkipReason;
 use super::state_names::{HISTORY, state_named};
 use super::themes::{BLENDED, ScriptTheme, theme_number};
+use crate::cells::geometry::Point;
 use crate::rule::Rule;
-use crate::world::Metadata;
+use crate::world::{Metadata, Topology};
 
 /// The generations that a cell takes to go through a ramp of colours, unless the script asks for fewer.
 pub(crate) const RAMP_GENERATIONS: u32 = 63;
@@ -22,6 +25,8 @@ const THEME_PARTS: [&str; 7] = ["BACKGROUND", "ALIVE", "ALIVERAMP", "DEAD", "DEA
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct ScriptLook {
     pub(crate) annotations: Vec<Annotation>,
+    /// Half the size of the pattern that the script came with.
+    pattern_middle: Point,
     /// The velocity of `TRACK` in cells per generation, which carries the annotations along with the camera.
     pub(crate) camera_velocity: [f64; 2],
     /// The colour of captions, if the script gives one.
@@ -73,7 +78,15 @@ impl ScriptLook {
             }
         }
         let [east, south, west, north] = track.unwrap_or_default();
-        Self { camera_velocity: [east.midpoint(west), south.midpoint(north)], ..look }
+        let pattern_middle = metadata.script_anchor.middle.clone().unwrap_or_default();
+        Self { camera_velocity: [east.midpoint(west), south.midpoint(north)], pattern_middle, ..look }
+    }
+
+    /// The cell from which the annotations' positions count. On a grid, that is the corner which the pattern has if it
+    /// is centred.
+    pub(crate) fn origin_on(&self, topology: Topology) -> [f64; 2] {
+        let Point { x, y } = &self.pattern_middle;
+        if topology == Topology::Unbounded { [0.0; 2] } else { [x, y].map(|half| -half.to_f64().unwrap_or_default()) }
     }
 
     fn follow(

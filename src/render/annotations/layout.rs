@@ -59,7 +59,8 @@ impl AnnotationView<'_> {
             let whole = [x, y].map(|cells| cells.to_f64().unwrap_or(f64::INFINITY));
             [0, 1].map(|axis| whole[axis] + 0.5 + of_middle[axis] * self.camera.scale().exp2())
         };
-        let origin = offset_of(Point::default());
+        let (world_origin, corner) = (offset_of(Point::default()), look.origin_on(self.spec.topology));
+        let origin = [0, 1].map(|axis| world_origin[axis] + corner[axis]);
         let own = labels.iter().rev().filter_map(|(_, place)| self.user_label(place, offset_of(place.cell.clone())));
         let scripted = look.annotations.iter().rev().flat_map(|own| self.annotation(own, origin, look.camera_velocity));
         // The shapes are taken from the top down, so that those which are left out are the ones most likely hidden.
@@ -104,7 +105,7 @@ impl AnnotationView<'_> {
             .map(PlacedShape::Text)
     }
 
-    /// The shapes of one annotation, with its shadow last. `origin` is the offset to the world's origin, in cells.
+    /// The shapes of one annotation, with its shadow last. `origin` is the offset to the look's origin, in cells.
     fn annotation(&self, annotation: &Annotation, origin: Pixels, camera_velocity: Pixels) -> Vec<PlacedShape> {
         let Annotation { kind, points, style, .. } = annotation;
         let carried = if annotation.is_position_fixed { 0.0 } else { self.elapsed };

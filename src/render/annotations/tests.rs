@@ -18,7 +18,8 @@ const USUAL: fn() -> Shot = || Shot { spec: Spec::default(), cell: [0, 0], zoom:
 
 impl Shot {
     fn shapes(&self, commands: &str) -> Vec<PlacedShape> {
-        let metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
+        let mut metadata = Metadata { comments: vec![format!("[[ {commands} ]]")], ..Metadata::default() };
+        metadata.script_anchor.middle = Some(Point::new(3, 2));
         let script = ViewerScript::of(&metadata, self.spec.rule);
         let cell = Point::new(self.cell[0], self.cell[1]);
         let view = AnnotationView {
@@ -55,9 +56,9 @@ fn a_label_is_on_the_middle_of_its_cell_on_every_grid() {
     assert_eq!(USUAL().anchor(LABEL), [116.0, 58.0]);
     let hexagons = Spec { rule: "B2/S34H".parse().unwrap(), ..Spec::default() };
     assert_eq!(Shot { spec: hexagons, ..USUAL() }.anchor(LABEL), [112.0, 57.0]);
-    // On a grid, positions count from its middle cell. On a torus that is the middle of the copy in view.
-    assert_eq!(Shot { spec: spec("Life", "P21,10"), ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
-    assert_eq!(Shot { spec: spec("Life", "T20,10"), cell: [40, -10], ..USUAL() }.anchor(LABEL), [116.0, 58.0]);
+    // On a grid, positions count from the corner of the centred pattern. On a torus that is in the copy in view.
+    assert_eq!(Shot { spec: spec("Life", "P21,10"), ..USUAL() }.anchor(LABEL), [92.0, 42.0]);
+    assert_eq!(Shot { spec: spec("Life", "T20,10"), cell: [40, -10], ..USUAL() }.anchor(LABEL), [92.0, 42.0]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Workspace {
         });
         self.fit(&frame);
         let origin = script.camera_origin(frame.config.spec.topology, self.whole_area(&frame).as_ref());
-        self.places = Places::new(origin.clone());
+        self.places = Places::new(origin.clone(), frame.config.spec.topology);
         self.will_resume |= script.playback.starts;
         (self.script_run.script, self.script_run.opening) = (script, Some((origin, self.area_to_fit(&frame))));
         self.start_script();
