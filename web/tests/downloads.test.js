@@ -17,8 +17,8 @@ before(async () => {
 });
 after(() => site.close());
 
-/** Starts a server of another origin. It gives a glider, except where the path asks for a fault. */
-async function fileServer(t, glider = GLIDER) {
+/** Starts a server of another origin. It gives `file`, except where the path asks for a fault. */
+async function fileServer(t, file = GLIDER) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request);
@@ -29,7 +29,7 @@ async function fileServer(t, glider = GLIDER) {
     else if (request.url === "/huge.rle") response.writeHead(200, { "Content-Length": 1e10 }).write("O".repeat(2048));
     else if (request.url === "/slow.rle") response.writeHead(200, { "Content-Length": 4096 }).write("\n".repeat(2048));
     else if (request.url === "/cut.cells") response.write("OOO\n", () => response.destroy());
-    else response.end(glider);
+    else response.end(file);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
@@ -39,19 +39,20 @@ async function fileServer(t, glider = GLIDER) {
 }
 
 /**
- * Makes the gallery's Metacatacryst a glider on a server of this machine, and returns that server. The real file is not
- * ours to ship, so the visitor is given a copy of the module in which the entry has another address and hash.
+ * Replaces the gallery's file `name`, which the source file `list` describes, with a `text` on a server of this machine,
+ * and returns that server. The real file is not ours to ship, so the visitor is given a copy of the module in which the
+ * entry has another address and hash.
  */
-async function replaceGalleryFile(t, context) {
-  const entries = readFileSync(`${ROOT}src/gallery/entries/growth.rs`, "utf8");
-  const [, bytes, hash] = /metacatacryst\.mc",\s*(\d+),\s*"(\w{64})"/.exec(entries);
-  const glider = GLIDER.padEnd(Number(bytes), "\n");
-  const server = await fileServer(t, glider);
+async function replaceGalleryFile(t, context, { list, name, text }) {
+  const entries = readFileSync(`${ROOT}src/gallery/entries/${list}`, "utf8");
+  const [, bytes, hash] = new RegExp(`${name}[.\\w]*",\\s*(\\d+),\\s*"(\\w{64})"`).exec(entries);
+  const file = text.padEnd(Number(bytes), "\n");
+  const server = await fileServer(t, file);
   const zstd = await Zstd.load();
   const module = Buffer.from(zstd.decompress(readFileSync(`${DIST}/lifescope.wasm.zst`)))
     .toString("latin1")
-    .replace(hash, createHash("sha256").update(glider).digest("hex"))
-    .replace(/https:[\w./]+?(?=\/metacatacryst\.mc)/, (folder) => server.address("/").padEnd(folder.length, "x"));
+    .replace(hash, createHash("sha256").update(file).digest("hex"))
+    .replace(new RegExp(`https:[\\w./]+?(?=/${name}\\.)`, "g"), (old) => server.address("/").padEnd(old.length, "x"));
   const body = Buffer.from(zstd.compress(Buffer.from(module, "latin1"), 1));
   await context.route("**/lifescope.wasm.zst", (route) => route.fulfill({ body }));
   return server;
@@ -118,7 +119,7 @@ test("a link or a viewer that names a pattern of the gallery requests nothing", 
 
 test("a pattern of the gallery opens again from the cache, with no question and no server", async (t) => {
   const context = await site.visitor(t);
-  const server = await replaceGalleryFile(t, context);
+  const server = await replaceGalleryFile(t, context, { list: "growth.rs", name: "metacatacryst", text: GLIDER });
   const first = await site.explorer(context, "#pattern=metacatacryst");
   await atRest(first);
   assert.equal(server.requests.length, 0);
@@ -136,6 +137,34 @@ test("a pattern of the gallery opens again from the cache, with no question and 
   const second = await site.explorer(context, "#pattern=metacatacryst&generation=8");
   await isTitled(second, /^Metacatacryst/);
   assert.equal(reportOf(await saved(second)).population, "5");
+});
+
+test("a viewer and a link ask before they download one of Golly's rules", async (t) => {
+  const text = "@RULE Circle\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+  const pattern = "x = 1, y = 1, rule = Circle\nA!";
+  const visit = async () => {
+    const context = await site.visitor(t);
+    return [context, await replaceGalleryFile(t, context, { list: "rule_files.rs", name: "Circle", text })];
+  };
+  const [reader, first] = await visit();
+  const host = await site.host(reader, viewerOf(pattern));
+  await host.getByText(/^Download the rule Circle \(.*\) from localhost/).waitFor();
+  assert.equal(first.requests.length, 0);
+  await allow(host);
+  assert.deepEqual((await host.locator("lifescope-viewer").evaluate((viewer) => viewer.advance(1))).states, { 2: "1" });
+  const link = await host.locator("lifescope-viewer").evaluate((viewer) => viewer.link());
+
+  const [follower, second] = await visit();
+  const page = await site.explorer(follower, new URL(link).hash);
+  await atRest(page);
+  assert.equal(second.requests.length, 0);
+  await page.keyboard.press("Enter");
+  await isTitled(page, / - generation 1 /);
+  await atRest(page);
+  await page.reload();
+  await isTitled(page, / - generation 1 /);
+  assert.deepEqual(reportOf(await saved(page)).states, { 2: "1" });
+  assert.equal(second.requests.length, 1);
 });
 
 test("a viewer asks before it downloads its text, and shows the progress", async (t) => {

@@ -22,6 +22,10 @@ const RULES = {
   "Larger than Life": "Bugs",
   "higher range": "R2,C3,S2-5,B4-5,NN",
   Wolfram: "W30",
+  "odd Wolfram": "W45",
+  alternating: "B3/S23|B36/S125",
+  Margolus: "Critters",
+  triangular: "B456/S34L",
   "small table": "WireWorld",
   "large table": "Langtons-Ant",
   "von Neumann's": "JvN29",
@@ -97,7 +101,8 @@ for (const [family, rule] of Object.entries(RULES)) {
     const page = await site.host(await site.visitor(t));
     const pattern = (edges) => (STATES[rule] ? withStates(rule, edges, STATES[rule]) : soup(rule, edges));
     const hashlife = rule === "Bugs" || rule.startsWith("R2") ? [] : ["hashlife"];
-    await compare(page, pattern(":T131,67"), [...DENSE, ...hashlife], "45");
+    const torus = ["Margolus", "triangular"].includes(family) ? ":T132,68" : ":T131,67";
+    await compare(page, pattern(torus), [...DENSE, ...hashlife], "45");
     await compare(page, pattern(""), ["tiles", ...hashlife], "45");
   });
 }

@@ -1,8 +1,8 @@
-// Tests how `<lifescope-viewer>` plays the LifeViewer script of its pattern.
+// Tests how `<lifescope-viewer>` and the explorer play the LifeViewer script of a pattern.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { Site } from "./harness.js";
+import { atRest, colours, desktop, isTitled, Site, saved } from "./harness.js";
 
 let site;
 before(async () => {
@@ -37,6 +37,39 @@ test("a script starts from its generation, unless the element gives one", async 
   const { page, isAt } = await open(t, "STARTFROM 40", 'generation="7"');
   await page.getByRole("button", { name: "Step", exact: true }).click();
   await isAt(8);
+});
+
+const SHOW = `#N Show
+#C [[ ZOOM 8 COLOR BACKGROUND 0 0 64 COLOR ALIVE 255 255 0 SHADER BASIC ]]
+#C [[ COLOR LABEL 255 0 0 LABELSIZE 60 LABEL 0 -9 8 "Look" COLOR ARROW 0 255 0 ARROWSIZE 8 0.2 ARROW -20 9 -4 9 8 ]]
+#C [[ PASTET 10 10 PASTE 2o$2o! 12 0 PASTET 30 PASTE 3o! 18 0 GPS 30 STOP 12 AUTOSTART ]]
+x = 3, y = 3
+bo$2bo$3o!`;
+
+/** Asserts that the canvas shows the background, the cells, the label and the arrow of `SHOW`. */
+async function hasTheLook(page) {
+  await atRest(page);
+  const shown = (await colours(page)).filter(({ pixels }) => pixels > 200).map(({ colour }) => String(colour));
+  const missing = ["0,0,64", "255,255,0", "255,0,0", "0,255,0"].filter((colour) => !shown.includes(colour));
+  assert.deepEqual(missing, []);
+}
+
+test("a viewer draws a script's colours and shapes, and makes its pastes", async (t) => {
+  const page = await site.host(await site.visitor(t), `<lifescope-viewer>${SHOW}</lifescope-viewer>`);
+  await page.getByText(/^Generation 12\sPopulation 9$/).waitFor();
+  await hasTheLook(page);
+  const text = await page.locator("lifescope-viewer").evaluate((own) => own.advance(28).then(() => own.text()));
+  assert.equal(text, desktop(["run", "-", "-n", "40", "-o", "-"], SHOW));
+});
+
+test("a reload keeps a scripted tab where it was, with its look and the pastes to come", async (t) => {
+  const page = await site.explorer(await site.visitor(t), `#pattern=${encodeURIComponent(SHOW)}`);
+  await isTitled(page, /^Show - generation 12 /);
+  await hasTheLook(page);
+  await page.reload();
+  await isTitled(page, /^Show - generation 12 /);
+  await hasTheLook(page);
+  assert.equal(String(await saved(page)), desktop(["run", "-", "-n", "12", "-o", "-"], SHOW));
 });
 
 test("a sign opens the list of the commands that are not followed", async (t) => {
