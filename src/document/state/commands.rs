@@ -56,6 +56,10 @@ impl Document {
         if command.changes_cells() || matches!(command, Command::Stop | Command::FreeSpareMemory) {
             self.backfill.suspend();
         }
+        // The next tick of a backward run would take the edit back before it had been seen.
+        if command.edits() && self.is_running && self.is_backward {
+            self.halt();
+        }
         if matches!(command, Command::SetSpeed(_) | Command::Faster | Command::Slower) {
             self.drop_scheduled_speeds();
         }

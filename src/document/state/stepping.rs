@@ -53,11 +53,11 @@ impl Document {
         })
     }
 
-    /// Goes back to the start and drops the later edits, but keeps the present rule.
+    /// Goes to where the run began and drops the later edits, but keeps the present rule.
     pub(super) fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<Polled<()>> {
         self.halt();
-        let (start, rule) = (self.timeline.start().clone(), self.timeline.spec().rule);
-        let rule = *self.rule_after_reset.get_or_insert(rule);
+        let rule = *self.rule_after_reset.get_or_insert(self.timeline.spec().rule);
+        let start = self.timeline.load_first_start()?;
         self.timeline.jump_toward(&start)?;
         ready!(self.timeline.advance_toward(&start, cancel, deadline)?);
         self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
@@ -73,9 +73,7 @@ impl Document {
             self.begin_tick();
         }
         let Some(ActiveSeek { progress: seek, kind, estimator, .. }) = &mut self.seek else { return Ok(()) };
-        // An edit in the middle of a backward tick leaves only a checkpoint to go back by.
-        let is_cut_off = seek.goal < *self.timeline.generation() && !self.timeline.can_retreat_to(&seek.goal);
-        if *kind != SeekKind::Tick || is_cut_off {
+        if *kind != SeekKind::Tick {
             self.timeline.jump_toward(&seek.goal)?;
         }
         let (before, effort) = (self.timeline.generation().clone(), self.timeline.simulation().effort());

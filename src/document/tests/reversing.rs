@@ -10,6 +10,10 @@ fn critters() -> World {
         .unwrap()
 }
 
+fn clear() -> Command {
+    Command::Edit(Edit::Clear(crate::Rect::try_new(0, 0, 9, 9).unwrap().into()), None)
+}
+
 fn is_generation(found: &World, generation: u32) -> bool {
     contents(found) == contents(&critters().advanced(generation).unwrap()) && *found.generation() == generation.into()
 }
@@ -43,7 +47,6 @@ fn going_back_from_generation_0_renumbers_it_until_that_is_undone() {
 
 #[test]
 fn edited_cells_run_backward_as_they_are_and_an_earlier_edit_is_taken_back_in_passing() {
-    let clear = || Command::Edit(Edit::Clear(crate::Rect::try_new(0, 0, 9, 9).unwrap().into()), None);
     let mut document = start(&critters().advanced(4u32).unwrap(), EngineKind::Auto);
     seek(&mut document, SeekTarget::Ahead(3u32.into()));
     carry_out(&mut document, clear());
@@ -62,4 +65,26 @@ fn an_irreversible_world_refuses_to_run_backward() {
     let mut document = start(&soup(Topology::Torus), EngineKind::Auto);
     carry_out(&mut document, Command::RunBackward);
     assert!(matches!(document.take_events()[..], [PlaybackEvent::Refused(_)]) && !document.status().is_running);
+}
+
+#[test]
+fn a_reset_returns_to_the_world_that_was_opened_unless_an_earlier_one_is_edited() {
+    let mut document = start(&critters().advanced(21u32).unwrap(), EngineKind::Auto);
+    for generation in [9u32, 30] {
+        seek(&mut document, SeekTarget::Scrub(generation.into()));
+        assert!(is_generation(&seek(&mut document, SeekTarget::Reset), 21));
+    }
+    seek(&mut document, SeekTarget::Scrub(12u32.into()));
+    carry_out(&mut document, clear());
+    assert!(is_generation(&seek(&mut document, SeekTarget::Reset), 9));
+    assert!(is_generation(&seek(&mut document, SeekTarget::Reset), 21));
+}
+
+#[test]
+fn an_edit_stops_a_backward_run() {
+    let mut document = start(&critters(), EngineKind::Auto);
+    carry_out(&mut document, Command::RunBackward);
+    carry_out(&mut document, clear());
+    let status = document.status();
+    assert!(!status.is_running && status.span.marks[..] == [status.frame.generation.clone()]);
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 
 use super::Timeline;
+use crate::document::edit_history::Moment;
 use crate::engine::{Polled, inverse_rule};
 use crate::error::Result;
 use crate::platform::Instant;
@@ -24,6 +25,22 @@ impl Timeline {
         } else {
             self.start().clone()
         }
+    }
+
+    /// Returns the generation that a reset goes to. That is the one at which the run began, and it is made the present
+    /// if the start has since moved back. But an edit before it has replaced its cells, and leaves only the start.
+    pub(in crate::document) fn load_first_start(&mut self) -> Result<BigUint> {
+        let world = self.checkpoints.start_world().clone();
+        let moment = Moment { generation: world.generation().clone(), edits: 0 };
+        if self.history.edits().first().is_some_and(|edit| edit.generation < moment.generation) {
+            return Ok(self.start().clone());
+        }
+        if ![self.start(), self.generation()].contains(&&moment.generation) {
+            self.history.extend_to(&moment.generation);
+            self.checkpoints.insert(moment.clone(), world);
+            self.restore(&moment)?;
+        }
+        Ok(moment.generation)
     }
 
     /// Whether `generation` is in the past, and stepping backward would lead to it without crossing an edit.
