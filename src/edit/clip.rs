@@ -1,5 +1,4 @@
-//! [`Clip`], a rectangle of cells copied out of a world to be turned, moved and put back, and helpers that place cells
-//! on a topology.
+//! [`Clip`], a rectangle of cells copied out of a world to be turned, moved and put back.
 
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use crate::cells::{Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::world::{Spec, Topology, converted};
+use crate::world::{Spec, Topology, converted, moved, placed};
 
 /// A rectangle of cells that has been copied out of a world, such as a selection or a pattern to paste.
 #[derive(Clone)]
@@ -75,17 +74,4 @@ impl Clip {
 /// Returns a tree in which every cell of `area` is set, wrapped round or cut off as the topology demands.
 pub(crate) fn all_of(area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
     placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget)
-}
-
-/// Returns the cells of `tree` that lie in `area`, wrapped round or cut off as the topology demands.
-pub(crate) fn placed(tree: &Arc<Quadtree>, area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
-    let mut parts = topology.parts_of(area).into_iter();
-    parts.try_fold(Arc::default(), |all, (part, offset)| {
-        moved(tree.clipped(&part, budget)?, &offset).union(&all, budget)
-    })
-}
-
-/// Moves a tree by `offset`. A shared tree is copied, unless the offset is zero.
-pub(crate) fn moved(tree: Arc<Quadtree>, offset: &Point) -> Arc<Quadtree> {
-    if *offset == Point::default() { tree } else { Arc::new(Arc::unwrap_or_clone(tree).moved_by(offset)) }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::clip::{all_of, moved, placed};
+use super::clip::all_of;
 use super::stroke::{LONGEST, Stroke};
 use crate::cells::Rect;
 use crate::cells::tree::{Quadtree, RowBuilder};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::world::Topology;
+use crate::world::{Topology, moved, placed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FigureKind {

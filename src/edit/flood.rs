@@ -10,14 +10,14 @@ use std::sync::Arc;
 
 use num_traits::{Signed, ToPrimitive};
 
-use super::clip::{Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of};
 use crate::cells::geometry::Point;
 use crate::cells::patch::CellReader;
 use crate::cells::tree::{CellRun, Quadtree, RowBuilder, for_each_run};
 use crate::cells::{Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::world::{Spec, Topology};
+use crate::world::{Spec, Topology, moved, placed};
 
 /// The side of the first window that is searched, in cells.
 const FIRST_SIDE: u32 = 128;

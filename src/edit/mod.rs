@@ -13,7 +13,7 @@ mod stroke;
 mod tests;
 mod world_methods;
 
-pub(crate) use self::clip::{Clip, all_of, moved, placed};
+pub(crate) use self::clip::{Clip, all_of};
 pub(crate) use self::figure::{Figure, FigureKind};
 pub use self::operation::PasteMode;
 pub(crate) use self::operation::{Edit, Ink};

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::clip::{Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of};
 use super::figure::Figure;
 use super::flood::flooded;
 use super::selection::Selection;
@@ -17,7 +17,7 @@ use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::world::{Spec, Topology, World};
+use crate::world::{Spec, Topology, World, moved, placed};
 
 /// The value that a drawing tool gives to the cells that it covers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

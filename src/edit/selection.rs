@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::clip::{Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of};
 use super::snapping::turned_area;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -11,7 +11,7 @@ use crate::cells::tree::{Quadtree, Turn};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::world::{Spec, Topology};
+use crate::world::{Spec, Topology, moved, placed};
 
 /// A rectangle of a world, or only some of the cells in it, such as those of one object.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::clip::{Clip, all_of, moved, placed};
+use super::clip::{Clip, all_of};
 use super::operation::{Edit, PasteMode};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 use crate::rule::Rule;
-use crate::world::{Spec, World};
+use crate::world::{Spec, World, moved, placed};
 
 /// The number of cells that makes a parallel task worth handing to a thread.
 const TASK_CELLS: usize = 1 << 18;

@@ -18,7 +18,9 @@ use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
 use crate::rule::{Rule, Suffix, name_of_rule_file};
-use crate::world::{Metadata, PasteSchedule, ScriptAnchor, Spec, TimedPaste, Topology, World, converted, renumbered};
+use crate::world::{
+    Metadata, PasteSchedule, ScriptAnchor, Spec, TimedPaste, Topology, World, converted, moved, placed, renumbered,
+};
 
 /// The information that a file gives about the position of its cells.
 pub(super) enum Anchor {
@@ -317,8 +319,7 @@ impl WorldBuilder {
         }
         let (offset, rule) = self.placement(&cells.anchor, *own_rule.as_ref().unwrap_or(&rule));
         let script_origin = self.script_origin(&cells.anchor, &offset, *own_rule.as_ref().unwrap_or(&rule));
-        let trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
-        let cells = self.fitted(trees)?.into_planes();
+        let cells = self.lined_up(cells, &offset)?.into_planes();
         let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
         let world = World::from_cells(Spec { rule, topology: self.topology }, &cells, self.budget)?;
         let world = world.starting_pastes(&PasteSchedule::new(self.pastes, 0).moved_by(&script_origin), self.budget)?;
@@ -389,6 +390,18 @@ impl WorldBuilder {
         let (cells, loss) = converted(&cells, own_rule, rule, self.budget)?;
         loss.into_iter().for_each(|loss| self.warn(loss));
         Ok((rule, cells))
+    }
+
+    /// Moves the cells by `offset`, and fits them to the topology. On a torus or a tube, cells that cross an edge only
+    /// because they are lined up with the rule's blocks or triangles come in at the opposite edge.
+    fn lined_up(&mut self, cells: ParsedCells, offset: &Point) -> Result<Planes<Arc<Quadtree>>> {
+        let (topology, budget, stated) = (self.topology, self.budget, cells.anchor.corner_on(self.topology));
+        let may_wrap = *offset != stated && topology.periods() != [None; 2] && topology.original(&stated) == stated;
+        let Some(extent) = topology.extent().filter(|_| may_wrap) else {
+            return self.fitted(cells.trees.map(|tree| Arc::new(tree.moved_by(offset))));
+        };
+        let (trees, shift) = (cells.trees.map(|tree| Arc::new(tree.moved_by(&stated))), offset.minus(&stated));
+        self.fitted(trees)?.try_map(|tree| placed(&moved(tree, &shift), &extent.moved_by(&shift), topology, budget))
     }
 
     /// Drops the cells and obstacles that lie outside the topology, and warns if there were any.

@@ -10,12 +10,11 @@ use crate::analysis::marks::walls;
 use crate::analysis::runner::Runner;
 use crate::cells::geometry::{Parity, Point};
 use crate::cells::{Grid, Plane, Rect};
-use crate::edit::{moved, placed};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::StateCode;
-use crate::world::{Census, Topology, World};
+use crate::world::{Census, Topology, World, moved, placed};
 
 /// Above this population, the hash of a generation uses only whether each column's count of cells is odd, which is
 /// quicker than counting them.

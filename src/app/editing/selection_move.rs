@@ -10,9 +10,10 @@ use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, SnapshotScope};
-use crate::edit::{Clip, Edit, Selection, moved, snapped};
+use crate::edit::{Clip, Edit, Selection, snapped};
 use crate::playback::Playback;
 use crate::rule::Rule;
+use crate::world::moved;
 
 pub(super) struct SelectionMove {
     /// The selection before the move began.

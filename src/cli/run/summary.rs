@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::analysis::Report;
-use crate::numbers::{grouped, rounded};
+use crate::numbers::{distance, grouped, rounded};
 use crate::world::Census;
 
 impl Report {
@@ -53,7 +53,7 @@ impl Report {
     }
 
     fn speed(&self, start: &BigUint) -> Option<String> {
-        let generations = crate::numbers::distance(&self.generation, start).to_f64().filter(|&made| made > 0.0)?;
+        let generations = distance(&self.generation, start).to_f64().filter(|&made| made > 0.0)?;
         let seconds = self.time.as_secs_f64();
         let rate = generations / seconds;
         let updates = self.cell_updates().zip(self.spec.topology.grid()).map(|(updates, grid)| {

@@ -42,6 +42,20 @@ fn a_saved_world_reopens_with_the_same_parity() {
 }
 
 #[test]
+fn a_pattern_that_fills_a_torus_or_a_tube_with_an_odd_corner_keeps_every_cell() {
+    for rule in [RULES[0], RULES[3]] {
+        let read = |grid| load(format!("x = 6, y = 6, rule = {rule}{grid}\n{}", BODY.replace('!', "$o4bo!"))).unwrap();
+        let plane = contents(&read("").world).live;
+        for (grid, wraps) in [(":T6,6", [true, true]), (":T0,6", [false, true]), (":T6,0", [true, false])] {
+            let lined_up = |place: i64, wraps: bool| if wraps && place == 5 { -3 } else { place - 2 };
+            let expected = plane.iter().map(|&(x, y)| (lined_up(x, wraps[0]), lined_up(y, wraps[1]))).collect();
+            let Loaded { world, warnings } = read(grid);
+            assert_eq!((contents(&world).live, warnings), (expected, vec![]), "{rule}{grid}");
+        }
+    }
+}
+
+#[test]
 fn a_format_without_a_position_keeps_the_parity() {
     for rule in [RULES[0], RULES[3]] {
         let first = load(format!("x = 6, y = 5, rule = {rule}\n{BODY}")).unwrap().world;
