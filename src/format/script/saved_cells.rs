@@ -17,9 +17,9 @@ pub(super) const SAVED_WITHOUT: SkipReason =
 pub(super) enum SavedCells {
     /// The file is a post, or has only a placeholder for a pattern, such as `o!`.
     None,
-    /// There are cells, but no position. A world is saved like this if its corner is at the origin of the plane.
+    /// The cells are RLE with no position. A world is saved like this if its corner is at the origin of the plane.
     Unplaced,
-    /// The file gives the position of its cells, or has bookmarks or labels that depend on it.
+    /// The file gives a position, has bookmarks or labels that depend on one, or is not RLE, as a post would be.
     Placed,
     /// The file is past generation 0.
     Stepped,
@@ -27,8 +27,8 @@ pub(super) enum SavedCells {
 
 impl SavedCells {
     pub(super) fn of(cells: &ParsedCells, comments: &[String], builder: &WorldBuilder) -> Self {
-        let is_placed = matches!(cells.anchor, Anchor::Absolute | Anchor::Corner(_))
-            || comments.iter().any(|comment| is_place_comment(comment));
+        let is_placed =
+            !matches!(cells.anchor, Anchor::Header { .. }) || comments.iter().any(|comment| is_place_comment(comment));
         match Rect::around(cells.trees.iter().map(|tree| tree.bounds())) {
             _ if builder.has_foreign_layout => Self::None,
             _ if builder.has_generation() => Self::Stepped,

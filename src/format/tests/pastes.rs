@@ -241,6 +241,11 @@ fn saved_cells_are_not_replaced_moved_or_erased_by_commands_that_were_left_in_th
 }
 
 #[test]
+fn saved_plaintext_keeps_its_cells() {
+    assert_eq!(live("! [[ XOFFSET 9 PASTEMODE XOR PASTE o! ]]\nOO\n"), [(0, 0), (1, 0)].into());
+}
+
+#[test]
 fn a_post_is_not_taken_for_a_saved_world() {
     let (soup, header) = ("[[ RANDOMIZE RANDWIDTH 3 RANDHEIGHT 3 RANDFILL 100 ]]", "x = 2, y = 1, rule = B3/S23");
     for (post, population) in [
