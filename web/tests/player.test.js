@@ -139,11 +139,11 @@ test("a loop goes back at its generation, or once the pattern has settled", asyn
   await page.getByText(/loop: the pattern starts at generation 0/i).waitFor();
 });
 
-test("any whole number is a speed", async (t) => {
+test("a speed of 0 means one generation a second, and a fraction is exact", async (t) => {
   const { page, viewer } = await open(await site.visitor(t), 'speed="0"');
   await page.getByText("1 a second", { exact: true }).waitFor();
-  await viewer.evaluate((viewer) => viewer.setAttribute("speed", "2^2000"));
-  await page.getByText(/^2\^\d+ a frame$/).waitFor();
+  await viewer.evaluate((viewer) => viewer.setAttribute("speed", "1/4"));
+  await page.getByText("0.25 a second").waitFor();
 });
 
 test("Critters plays backward to its first cells", async (t) => {

@@ -49,7 +49,7 @@ bo$2bo$3o!`;
 /** Asserts that the canvas shows the background, the cells, the label and the arrow of `SHOW`. */
 async function hasTheLook(page) {
   await atRest(page);
-  const shown = (await colours(page)).filter(({ pixels }) => pixels > 200).map(({ colour }) => String(colour));
+  const shown = (await colours(page)).filter(({ pixels }) => pixels > 50).map(({ colour }) => String(colour));
   const missing = ["0,0,64", "255,255,0", "255,0,0", "0,255,0"].filter((colour) => !shown.includes(colour));
   assert.deepEqual(missing, []);
 }

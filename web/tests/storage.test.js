@@ -55,7 +55,7 @@ async function population(page) {
   return Number(reportOf(await saved(page)).population);
 }
 
-/** Puts any `files` into IndexedDB under their keys, and then returns all the stored keys and the settings. */
+/** Puts any `files` into IndexedDB under their keys, and then returns the keys, the settings and the records. */
 function store(page, files = {}) {
   const use = (files) =>
     new Promise((resolve) => {
@@ -64,9 +64,13 @@ function store(page, files = {}) {
       opening.onsuccess = () => {
         const all = opening.result.transaction("files", "readwrite").objectStore("files");
         for (const [key, bytes] of Object.entries(files)) all.put(new Uint8Array(bytes).buffer, key);
-        const [keys, settings] = [all.getAllKeys(), all.get("kept/settings.json")];
+        const [keys, values, settings] = [all.getAllKeys(), all.getAll(), all.get("kept/settings.json")];
         all.transaction.oncomplete = () =>
-          resolve({ keys: keys.result, settings: JSON.parse(new TextDecoder().decode(settings.result) || "{}") });
+          resolve({
+            keys: keys.result,
+            records: JSON.stringify(values.result),
+            settings: JSON.parse(new TextDecoder().decode(settings.result) || "{}"),
+          });
       };
     });
   return page.evaluate(use, Object.fromEntries(Object.entries(files).map(([key, file]) => [key, [...file]])));
@@ -323,7 +327,7 @@ test("a reload brings back a new soup, a split view and a run", async (t) => {
   assert.deepEqual(await tabsOf(page), tabs);
   await page.keyboard.press("Enter");
   await isTitled(page, /running/);
-  await page.waitForTimeout(1000);
+  while (!(await store(page)).records.includes('"isRunning":true'));
   await page.reload();
   await isTitled(page, /^Soup \d+ - running/);
 });
