@@ -67,6 +67,7 @@ pub(crate) fn read_with_rules(
         }
         content => read_cells(content, name, &mut builder)?,
     };
+    builder.recode_for_named_rule(&mut cells).map_err(at_file)?;
     builder.place_titles();
     script::follow_cell_commands(&mut cells, &mut builder).map_err(at_file)?;
     finish(builder, cells, name)

@@ -28,8 +28,8 @@ impl StateReader {
         self.rule.is_some_and(|rule| rule.states() == 2)
     }
 
-    /// How the file's states are encoded in bit planes. A rule that has not been found yet will come from a rule file,
-    /// so it is not History, Super or Investigator, which are the only rules with other encodings.
+    /// How the file's states are encoded in bit planes. A rule that has not been found yet is taken to come from a
+    /// rule file, and the cells are recoded afterwards if it does not.
     pub(super) fn code(&self) -> StateCode {
         self.rule.map_or(StateCode::Occupied, |rule| rule.state_code())
     }

@@ -154,6 +154,22 @@ impl WorldBuilder {
         Ok(*self.states.rule.insert(rule))
     }
 
+    /// Stores the cells' states as their rule does, if they were read while it was only a name. A name such as
+    /// `GlideLifeHistory` means that rule only if no rule file has it, which is not known until the file has ended.
+    pub(super) fn recode_for_named_rule(&mut self, cells: &mut ParsedCells) -> Result<()> {
+        let (code, budget) = (self.states.code(), self.budget);
+        let has_suffix = |name: &String| matches!(Rule::from_alias(name), Some(Ok(rule)) if rule.suffix().is_some());
+        if self.states.rule.is_none()
+            && self.rule_name.as_ref().is_some_and(has_suffix)
+            && let Ok(rule) = self.find_rule()
+        {
+            check_state(self.states.highest.into(), rule)?;
+            let planes = renumbered(&std::mem::take(&mut cells.trees).map(Plane::from), code, rule, budget)?;
+            cells.trees = planes.try_map(|plane| plane.to_tree(budget))?.map(Arc::unwrap_or_clone);
+        }
+        Ok(())
+    }
+
     /// The rule whose states the file's cells have. It is the options' rule if the file's own cannot be found.
     pub(super) fn rule_of_cells(&mut self) -> Option<Rule> {
         self.find_rule().ok().or(self.options.rule)

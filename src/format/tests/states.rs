@@ -133,3 +133,24 @@ fn a_diagram_under_the_rule_none_keeps_all_its_states() {
     let saved = load(written(&world.advanced(50u32).unwrap(), Format::Rle).0).unwrap().world;
     assert_eq!(states_of(&saved), [((0, 0), 1), ((1, 0), 2), ((2, 0), 255)].into());
 }
+
+#[test]
+fn a_name_with_a_suffix_keeps_the_states_that_its_notation_does() {
+    let pairs = [
+        ("History", "LifeHistory"),
+        ("GlideLifeSuper", "B34ek5ak/S2-c34zSuper"),
+        ("Investigator", "LifeInvestigator"),
+        ("bshhistory", "B/SHHistory"),
+    ];
+    for (name, notation) in pairs {
+        let expected = load(format!("x = 6, y = 1, rule = {notation}\nABCDEF!")).unwrap().world;
+        for format in [Format::Rle, Format::Macrocell] {
+            let text = String::from_utf8(written(&expected, format).0).unwrap();
+            let renamed = text.replace(&expected.rule().spelt_for_golly(), name);
+            assert_ne!(renamed, text);
+            let world = load(renamed).unwrap().world;
+            assert_eq!((world.rule(), contents(&world)), (expected.rule(), contents(&expected)), "{name} {format:?}");
+        }
+    }
+    assert!(load("x = 1, y = 1, rule = History\nG!").unwrap_err().to_string().contains("state 7 does not exist"));
+}
