@@ -53,7 +53,7 @@ test("of fifty blocks only those near the window start, and nothing is fetched b
   const page = await open(context, `${META}<p style="height:2000px"></p>${block(GLIDER).repeat(50)}`);
   await atRest(page);
   assert.deepEqual(
-    requests.filter((path) => /\.(js|wasm|ttf)$/.test(path)),
+    requests.filter((path) => /\.(js|zst|ttf)$/.test(path)),
     ["/lifeviewer.js"],
   );
   const height = await page.evaluate(() => document.body.scrollHeight);

@@ -122,7 +122,7 @@ fn a_collision_that_is_still_to_come_is_waited_for() {
 }
 
 #[test]
-fn without_objects_ash_and_ships_are_inferred() {
+fn ash_and_ships_are_proved_if_the_rule_has_objects_and_otherwise_inferred() {
     let butterfly = pattern("brians-brain-butterfly");
     let planes = butterfly.cells().to_trees(Default::default()).unwrap();
     let shift = crate::cells::geometry::Point::new(0, 40);
@@ -130,8 +130,12 @@ fn without_objects_ash_and_ships_are_inferred() {
         let mirrored = tree.turned(crate::cells::tree::Turn::LeftToRight).moved_by(&shift);
         crate::cells::Plane::Tree(tree.union(&mirrored.into(), Default::default()).unwrap())
     });
-    let fate = identified(&butterfly.with_planes(&apart, Default::default()).unwrap(), 1000).fate.unwrap();
-    assert_eq!((fate.kind, fate.has_escaping_ships, fate.is_proved), (FateKind::Ash, true, false));
+    let apart = butterfly.with_planes(&apart, Default::default()).unwrap();
+    // Both are Brian's Brain, but cells are not separated into objects under a rule that gives its states weights.
+    for (rule, is_proved) in [("/2/3", true), ("R1,C3,S,B2,NW111101111,010", false)] {
+        let fate = identified(&apart.clone().with_rule(rule.parse().unwrap()), 1000).fate.unwrap();
+        assert_eq!((fate.kind, fate.has_escaping_ships, fate.is_proved), (FateKind::Ash, true, is_proved), "{rule}");
+    }
 }
 
 #[test]
