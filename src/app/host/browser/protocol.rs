@@ -187,7 +187,7 @@ pub(crate) enum PageMessage {
     },
     Frame {
         screen: ScreenId,
-        output: FrameOutput,
+        output: Box<FrameOutput>,
     },
     /// Says that the graphics device has finished the screen's latest picture. `outbox.ts` attaches the picture.
     Picture {

@@ -176,7 +176,7 @@ impl Worker {
         };
         contents.describe(&mut output);
         let has_picture = output.has_picture;
-        PageMessage::Frame { screen: id, output }.post();
+        PageMessage::Frame { screen: id, output: Box::new(output) }.post();
         if has_picture && let Ok(graphics) = &self.graphics {
             graphics.when_drawn(move || PageMessage::Picture { screen: id }.post());
         }
