@@ -23,7 +23,7 @@ impl Palette {
         palette
     }
 
-    /// Returns this palette as it is in one generation. Major lines around the blocks of a Margolus rule move with them.
+    /// Returns this palette as it is in one generation. Major lines around Margolus blocks move with those blocks.
     pub(crate) fn in_generation(self, generation: &BigUint, rule: Rule) -> Self {
         Self { major_offset: (rule.has_blocks() && self.major_spacing == 2 && generation.bit(0)).into(), ..self }
     }

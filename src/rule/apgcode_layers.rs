@@ -1,7 +1,7 @@
 //! How Catagolue spreads a rule's states over the *layers* of an apgcode, each of which has one bit for every cell.
 //!
 //! Under Generations the first layer has the live cells and the second the dying ones. The others hold, in binary, the
-//! number of further generations for which a cell will be dying. Under a rule file the layers are the bits of the state.
+//! number of further generations for which a cell will be dying. Under a rule file the layers are the state's bits.
 
 use super::interned::Rule;
 

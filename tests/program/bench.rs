@@ -30,7 +30,7 @@ fn bench_compares_the_gpu_with_the_processor() {
 fn bench_has_each_family_on_the_gpu_beside_the_processor() {
     let report = json(tempdir().unwrap().path(), "bench --only families --sizes 40x20 --seconds 0.001 --rounds 1");
     let families = report["families"].as_array().unwrap();
-    assert!(families.len() == 12 && report["results"] == json!([]));
+    assert!(families.len() == 16 && report["results"] == json!([]));
     for family in families {
         assert_eq!((&family["engines"][0]["engine"], &family["engines"][1]["engine"]), (&json!("cpu"), &json!("gpu")));
     }

@@ -1,4 +1,4 @@
-//! Tests of editing and reversing a Margolus or triangular pattern, which works only in the right place at the right time.
+//! Tests of editing and reversing a Margolus or triangular pattern, which works only at the right parity.
 
 use egui::{Key, Modifiers};
 use tempfile::tempdir;

@@ -30,7 +30,8 @@ fn samples() -> impl Iterator<Item = FamilySample> {
 /// Writes the section that checks `gpu` against `cpu` under each family, and gives the times taken to compile.
 pub(super) fn check_families(context: &SectionContext) -> Result<String> {
     const GENERATIONS: u64 = 301;
-    let (grid, device) = (Grid::new(1011, 300)?, context.setup.gpu.device()?);
+    // The width is not a whole number of words, but it is even, as Margolus and triangular rules need.
+    let (grid, device) = (Grid::new(1010, 300)?, context.setup.gpu.device()?);
     let measure = |sample: &FamilySample| {
         // An engine puts off looking for settled areas to skip in a soup that it has generated itself. The soup is
         // therefore turned into ordinary cells, so that skipping is checked from the start.
