@@ -68,6 +68,9 @@ fn follow_randomize(
     }
     let mut random = RandomCells::new(&settings.seed, rule);
     let Some(keyword) = asked.filter(|_| !is_refused) else { return Ok(random) };
+    if !script.commands.iter().any(|command| command.keyword == "RANDSEED") {
+        builder.warn(format!("{keyword} has no RANDSEED, so it gives the same soup each time, unlike in LifeViewer"));
+    }
     let soup = random.soup(&settings, keyword == "RANDOMIZE2", &mut builder.states, builder.budget)?;
     builder.set_rle_size(soup.written_size());
     cells.trees = soup.finish()?;

@@ -247,7 +247,8 @@ fn saved_plaintext_keeps_its_cells() {
 
 #[test]
 fn a_post_is_not_taken_for_a_saved_world() {
-    let (soup, header) = ("[[ RANDOMIZE RANDWIDTH 3 RANDHEIGHT 3 RANDFILL 100 ]]", "x = 2, y = 1, rule = B3/S23");
+    let (soup, header) =
+        ("[[ RANDOMIZE RANDSEED 1 RANDWIDTH 3 RANDHEIGHT 3 RANDFILL 100 ]]", "x = 2, y = 1, rule = B3/S23");
     for (post, population) in [
         (format!("#C {soup}\nx = 1, y = 1, rule = B3/S23\no!"), 9),
         (format!("#CXRLE Pos=4,4\n#C {soup}\nx = 0, y = 0, rule = B3/S23\n!"), 9),
@@ -302,4 +303,11 @@ fn pastes_go_with_a_world_that_is_moved_turned_or_renumbered_but_not_with_a_part
         assert!(expected.live.len() == 17 && contents(&change(world.clone()).advanced(43u32).unwrap()) == expected);
     }
     assert_eq!(world.cropped(&Rect::try_new(0, 0, 9, 9).unwrap()).unwrap().next_paste(), None);
+}
+
+#[test]
+fn a_soup_with_no_seed_is_always_the_same_and_says_so() {
+    let [first, second] = [(); 2].map(|()| load("x = 1, y = 1, rule = B3/S23\n!\n#C [[ RANDOMIZE ]]").unwrap());
+    assert!(contents(&first.world).live.len() > 1000 && contents(&first.world) == contents(&second.world));
+    assert!(first.warnings.len() == 1 && first.warnings[0].contains("no RANDSEED"), "{:?}", first.warnings);
 }
