@@ -67,7 +67,7 @@ impl MargolusRule {
 /// Reads the 16 numbers of a table, which are separated by commas or semicolons. `family` names the rule in an error.
 pub(super) fn parse_table(numbers: &str, family: &str) -> Result<[u8; 16]> {
     let entry = |text: &str| {
-        let number = text.parse().ok().filter(|&number| number <= FULL && !text.starts_with('+'));
+        let number = text.parse::<u8>().ok().filter(|&number| number <= FULL && !text.starts_with('+'));
         number.ok_or_else(|| Error::invalid(format!("a {family} rule has numbers from 0 to 15, not {}", quoted(text))))
     };
     let entries = numbers.split([',', ';']).map(entry).collect::<Result<Vec<u8>>>()?;
