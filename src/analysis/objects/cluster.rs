@@ -1,7 +1,7 @@
 //! Small sets of cells: spans of a row, and clusters cropped to their bounds. Positions are machine words, counted from
 //! an origin that the caller keeps.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use crate::cells::Rect;
 use crate::cells::bits::{add_bits, bits_at, members};
@@ -98,15 +98,14 @@ impl BoundingBox {
 }
 
 /// The cells of a cluster without its position, as rows of words. Clusters that differ only in position have equal
-/// shapes. Under Generations, `words` holds the dying cells as well as the live ones.
+/// shapes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct ClusterShape {
     width: usize,
     height: usize,
+    /// The bit planes of the cells' states, one after another. The first has all the cells, and is the only one under a
+    /// two-state rule. Under Generations, a cell is dying if it is set in any other.
     words: Vec<u64>,
-    /// The higher bit planes of the cells' states, one after another, each laid out like `words`. A cell is dying if it
-    /// is set in any of them. There are none under a two-state rule.
-    higher: Vec<u64>,
 }
 
 impl ClusterShape {
@@ -115,19 +114,21 @@ impl ClusterShape {
     }
 
     pub(super) fn word_count(&self) -> usize {
-        self.words.len() + self.higher.len()
+        self.words.len()
     }
 
     /// Lists the rows of one bit plane. Plane 0 has all the cells.
     pub(super) fn rows(&self, plane: usize) -> impl Iterator<Item = &[u64]> + Clone {
-        let length = self.words.len();
-        let words = plane.checked_sub(1).map_or(&self.words[..], |nth| &self.higher[nth * length..][..length]);
-        words.chunks(self.width.div_ceil(64).max(1))
+        self.words[plane * self.plane_words()..][..self.plane_words()].chunks(self.width.div_ceil(64).max(1))
+    }
+
+    fn plane_words(&self) -> usize {
+        self.width.div_ceil(64) * self.height
     }
 
     /// The numbers of the bit planes after the first.
-    fn higher_planes(&self) -> RangeInclusive<usize> {
-        1..=if self.higher.is_empty() { 0 } else { self.higher.len() / self.words.len() }
+    fn higher_planes(&self) -> Range<usize> {
+        1..self.words.len() / self.plane_words().max(1)
     }
 }
 
@@ -150,7 +151,6 @@ impl Cluster {
     pub(super) fn assign(&mut self, spans: impl Iterator<Item = Span> + Clone) -> bool {
         let spans = spans.filter(|span| span.bits != 0);
         self.shape.words.clear();
-        self.shape.higher.clear();
         (self.corner, self.shape.width, self.shape.height) = Default::default();
         let Some(extent) = spans.clone().map(Span::extent).reduce(BoundingBox::union) else { return true };
         let (width, height) = (extent.length(0), extent.length(1));
@@ -166,10 +166,9 @@ impl Cluster {
 
     /// Adds the next bit plane of the cells' states. `spans` must hold only cells of the cluster.
     pub(super) fn push_plane(&mut self, spans: impl Iterator<Item = Span>) {
-        let ClusterShape { width, words, higher, .. } = &mut self.shape;
-        let start = higher.len();
-        higher.resize(start + words.len(), 0);
-        add_spans(&mut higher[start..], width.div_ceil(64), self.corner, spans.filter(|span| span.bits != 0));
+        let (start, stride) = (self.shape.words.len(), self.shape.width.div_ceil(64));
+        self.shape.words.resize(start + self.shape.plane_words(), 0);
+        add_spans(&mut self.shape.words[start..], stride, self.corner, spans.filter(|span| span.bits != 0));
     }
 
     /// Returns a cluster of only these cells, which keep their states.
@@ -254,7 +253,7 @@ impl Cluster {
     }
 
     pub(super) fn population(&self) -> u64 {
-        self.shape.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.shape.rows(0).flatten().map(|word| u64::from(word.count_ones())).sum()
     }
 }
 
