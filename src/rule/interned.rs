@@ -208,7 +208,7 @@ impl Rule {
 
     /// Whether the rule is a partitioned cellular automaton (PCA), whose states are sets of moving particles.
     pub(crate) fn is_partitioned(&self) -> bool {
-        matches!(self.family(), Family::Tree(rule) if partitioned::defines(rule))
+        matches!(self.halves()[0].family(), Family::Tree(rule) if partitioned::defines(rule))
     }
 
     /// Whether the rule's logic depends on whether a cell's own x and y are odd, wherever the edges of a grid may be.

@@ -236,3 +236,10 @@ fn states_keep_their_meaning_under_another_rule() {
         assert_eq!(states.map(|state| from.converted(state, to)), expected, "{from} to {to}");
     }
 }
+
+#[test]
+fn a_pair_of_partitioned_rules_is_partitioned() {
+    for (text, expected) in [("PCA_1", true), ("PCA_1|PCA_2", true), ("WireWorld", false), ("Life|HighLife", false)] {
+        assert_eq!(text.parse::<Rule>().unwrap().is_partitioned(), expected, "{text}");
+    }
+}

@@ -68,7 +68,7 @@ impl RandomCells {
             other = other.wrapping_add(bytes[at]).wrapping_add(unit as u8);
             bytes.swap(at, other.into());
         }
-        Self { bytes, places: [0; 2], rule, is_partitioned: rule.to_string().starts_with("2PCA4,") }
+        Self { bytes, places: [0; 2], rule, is_partitioned: rule.is_partitioned() }
     }
 
     /// Makes the cells of `RANDOMIZE`, or those of `RANDOMIZE2` if `has_two_states`.
