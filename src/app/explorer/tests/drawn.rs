@@ -125,7 +125,11 @@ impl Stage {
     /// Clicks the last text of the last frame that is exactly `text`, and then takes the pointer away.
     #[track_caller]
     pub(super) fn click(&mut self, text: &str) {
-        let pos = self.texts.iter().rfind(|drawn| drawn.text == text).unwrap().place.center();
+        self.tap(self.texts.iter().rfind(|drawn| drawn.text == text).unwrap().place.center());
+    }
+
+    /// Clicks at `pos`, and then takes the pointer away, as a finger would.
+    fn tap(&mut self, pos: egui::Pos2) {
         let button = |pressed| Event::PointerButton {
             pos,
             button: PointerButton::Primary,

@@ -1,7 +1,7 @@
 //! Tests of the explorer on a phone, held either way.
 
 use egui::os::OperatingSystem;
-use egui::{Event, PointerButton, Pos2, Rect, pos2};
+use egui::{Pos2, Rect, pos2};
 use tempfile::{TempDir, tempdir};
 
 use super::Stage;
@@ -23,20 +23,6 @@ fn phone(folder: &TempDir, name: &str, size: [f32; 2]) -> Stage {
 }
 
 impl Stage {
-    fn tap(&mut self, pos: Pos2) {
-        let button = |pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Default::default(),
-        };
-        for event in [Event::PointerMoved(pos), button(true), button(false), Event::PointerGone] {
-            self.events.push(event);
-            self.frame();
-        }
-        self.until(|_| true);
-    }
-
     /// Asserts that every window, menu and dialog is on the screen, and that no text names the mouse or a key.
     #[track_caller]
     fn suits_a_phone(&mut self, what: &str) {
